@@ -1,0 +1,1 @@
+"""Auto-graded exercises for classical machine learning."""

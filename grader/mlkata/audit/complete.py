@@ -1,0 +1,92 @@
+"""Complete: every part of a topic is there, and the parts agree."""
+
+import ast
+import re
+
+from mlkata.audit.findings import Findings
+from mlkata.bank import Bank, Exercise, Topic
+from mlkata.errors import UserError
+from mlkata.judge import InProcess, Recording, judge
+from mlkata.portable import expect
+from mlkata.portable.rules import python_function
+from mlkata.render.markdown import mathematics_errors
+
+_PYTHON_FENCE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_SHORTEST_LESSON = 50  # words
+
+
+def audit_completeness(bank: Bank, topic: Topic, recording: Recording, findings: Findings) -> None:
+    def require(condition: object, subject: str) -> None:
+        findings.require(condition, "complete", subject)
+
+    stub = topic.path("exercises")
+    is_current = stub.is_file() and topic.text("exercises") == topic.stub.module()
+    require(is_current, f"exercises/{stub.name} is out of date: run `mlkata build`")
+    result = judge(bank, [recording], InProcess.trusted(topic.name, topic.stub.module()))
+    require({e.status for e in result.exercises} == {"not_attempted"}, "the stub does not count as not attempted")
+    require(len(topic.exercises) == len(topic.manifest.exercises), "an exercise is listed twice")
+    require(len(topic.variants) >= 2, "there are fewer than two variants")
+    for exercise in topic.exercises.values():
+        for gap in _gaps(bank, topic, exercise):
+            findings.fault("complete", f"{exercise.name} {gap}")
+    for gap in [*_check_gaps(topic), *_lesson_gaps(topic)]:
+        findings.fault("complete", gap)
+
+
+def _gaps(bank: Bank, topic: Topic, exercise: Exercise) -> list[str]:
+    name = exercise.name
+    hidden = [check for check in topic.checks[name] if check.kind != "public"]
+    demands = {
+        "has no docstring": ast.get_docstring(topic.definition(name)),
+        "needs three hints": len(exercise.hints) == 3 and all(exercise.hints),
+        "needs two hidden checks or more": len(hidden) >= 2,
+        "needs a public check": len(hidden) < len(topic.checks[name]),
+        "has a check with no docstring": all(check.description for check in topic.checks[name]),
+        "needs two known mistakes or more": sum(mistake.exercise == name for mistake in topic.mistakes) >= 2,
+    }
+    gaps = [gap for gap, is_met in demands.items() if not is_met]
+    for prerequisite in topic.prerequisites(name):
+        try:
+            if _place(bank, prerequisite) >= _place(bank, f"{topic.name}.{name}"):
+                gaps.append(f"requires {prerequisite}, which does not come before it")
+        except UserError as error:
+            gaps.append(f"requires {prerequisite}. {error}")
+    for shortcut in exercise.banned:
+        try:
+            python_function(shortcut)
+        except (ImportError, AttributeError, TypeError) as error:
+            gaps.append(f"cannot ban {shortcut}: {error}")
+    return gaps
+
+
+def _place(bank: Bank, qualified: str) -> tuple[float, int]:
+    name, _, exercise = qualified.partition(".")
+    topic = bank.topic(name)
+    return topic.manifest.position, list(topic.exercises).index(topic.exercise(exercise).name)
+
+
+def _check_gaps(topic: Topic) -> list[str]:
+    gaps = []
+    for folder in ("tests/hidden", "tests/mistakes"):
+        names = [node.name for node in ast.parse(topic.text(folder)).body if isinstance(node, ast.FunctionDef)]
+        gaps += [f"{folder} defines {name} twice" for name in set(names) if names.count(name) > 1]
+    # A handout carries a public check's own source and nothing else of the bank.
+    private = set(vars(topic.module("tests/hidden"))) - {"np", *expect.__all__}
+    public = {check.name for checks in topic.checks.values() for check in checks if check.kind == "public"}
+    for node in ast.parse(topic.text("tests/hidden")).body:
+        if isinstance(node, ast.FunctionDef) and node.name in public:
+            names_used = {n.id for line in node.body for n in ast.walk(line) if isinstance(n, ast.Name)}
+            foreign = sorted(names_used & private - {parameter.arg for parameter in node.args.args})
+            gaps += [f"the public check {node.name} uses {name}, which a handout lacks" for name in foreign]
+    return gaps
+
+
+def _lesson_gaps(topic: Topic) -> list[str]:
+    texts = [topic.lesson, *(text for q in topic.manifest.written for text in (q.question, q.model_answer))]
+    gaps = [f"cannot typeset {error}" for text in texts for error in mathematics_errors(text)]
+    if len(topic.lesson.split()) < _SHORTEST_LESSON:
+        gaps.append("the lesson is too short to teach anything")
+    if code := "\n".join(_PYTHON_FENCE.findall(topic.lesson)):
+        notes = InProcess.trusted(topic.name, f"{topic.solution}\n{code}").loaded.notes
+        gaps += [f"the lesson's code fails: {note.partition(': ')[2]}" for note in notes[:1]]
+    return gaps

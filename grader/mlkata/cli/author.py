@@ -1,0 +1,119 @@
+"""Commands for people who write topics."""
+
+import os
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+from rich.console import Console
+
+from mlkata import audit as auditing
+from mlkata.audit.findings import Findings, Gate
+from mlkata.bank import Bank, builtin_root
+from mlkata.errors import unknown
+from mlkata.render.terminal import console
+
+AtLeastOne = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+_LONGEST_DETAIL = 2500
+_CORES = os.cpu_count() or 1
+
+
+def _bank_at(folder: Path | None) -> tuple[Bank, list[str]]:
+    """The bank to work on, over the built-in one, and the names of its own topics."""
+    root = (folder or (Path() if Path("exercises").is_dir() else builtin_root())).resolve()
+    bank = Bank.with_builtin([root])
+    return bank, [name for name in bank.names if bank.topic(name).root == root]
+
+
+def build(*topics: str, bank: Path | None = None) -> None:
+    """Regenerate the stubs in exercises/ from solutions/.
+
+    Parameters
+    ----------
+    topics
+        The topics to build. By default, all of the bank's.
+    bank
+        The bank's folder. By default the current one if it is a bank, else the built-in bank.
+    """
+    opened, own = _bank_at(bank)
+    for name in topics or own:
+        if name not in own:
+            raise unknown("topic in this bank", name, own)
+        topic = opened.topic(name)
+        path, stub = topic.path("exercises"), topic.stub.module()
+        is_current = path.is_file() and topic.text("exercises") == stub
+        if not is_current:
+            path.write_text(stub, encoding="utf-8", newline="\n")
+        print(f"exercises/{path.name} {'is up to date' if is_current else 'written'}")
+
+
+def audit(
+    *topics: str,
+    bank: Path | None = None,
+    seeds: AtLeastOne = 3,
+    first_seed: int = 0,
+    only: Annotated[list[Gate] | None, Parameter(negative="", consume_multiple=True)] = None,
+    jobs: AtLeastOne = _CORES,
+) -> int:
+    """Test a bank's checks: are they complete, fair and sharp, and do they kill mutants?
+
+    Parameters
+    ----------
+    topics
+        The topics to audit. By default, all of the bank's.
+    bank
+        The bank's folder. By default the current one if it is a bank, else the built-in bank.
+    seeds
+        How many different sets of cases to try.
+    first_seed
+        The seed to start from.
+    only
+        The gates to run. By default, all.
+    jobs
+        How many topics to audit at once.
+    """
+    opened, own = _bank_at(bank)
+    own += [
+        name for name, path in opened.question_files.items() if name not in own and path.parents[1] == opened.roots[0]
+    ]
+    for name in topics:
+        if name not in own:
+            raise unknown("topic in this bank", name, own)
+    out = console()
+    totals: Counter[str] = Counter()
+    faults = 0
+    chosen = range(first_seed, first_seed + seeds)
+    for findings in auditing.audit(opened, topics or own, chosen, only or auditing.GATES, jobs):
+        _print_findings(out, findings)
+        totals.update(findings.counts)
+        faults += len(findings.faults)
+    if len(topics or own) > 1:
+        out.print(f"In all: {_figures(totals)}", soft_wrap=True)
+    out.print(f"{faults} fault{'s' * (faults != 1)}" if faults else "The audit passes.", style="bold")
+    return 1 if faults else 0
+
+
+def _print_findings(out: Console, findings: Findings) -> None:
+    out.print(findings.topic, style="bold red" if findings.faults else "bold green", end=" ")
+    out.print(_figures(findings.counts), soft_wrap=True)
+    for (gate, subject), details in findings.faults.items():
+        times = f" ({len(details)} times)" if len(details) > 1 else ""
+        out.print(f"  {gate}: {subject}{times}", style="red", soft_wrap=True)
+        if shortest := min(details, key=len):
+            out.print(textwrap.indent(shortest[:_LONGEST_DETAIL], " " * 6), soft_wrap=True)
+    for remark in findings.remarks:
+        out.print(f"  {remark}", style="yellow", soft_wrap=True)
+
+
+def _figures(counts: Counter[str]) -> str:
+    templates = {
+        "exercises": "{exercises} exercises, {checks} checks, {mistakes} known mistakes",
+        "correct answers": "{false failures} false failures in {correct answers} correct answers",
+        "mistakes tried": "of {mistakes tried} mistakes tried, {mistakes caught} caught, "
+        "{mistakes named} named and {mistakes misnamed} misnamed",
+        "mutants": "of {mutants} mutants, {mutants killed} killed and {mutants equivalent} equivalent",
+        "concept questions": "{by-hand generators} by-hand generators, {concept questions} concept questions",
+    }
+    return "; ".join(template.format_map(counts) for key, template in templates.items() if counts[key])

@@ -1,0 +1,122 @@
+"""Grading a submission against recorded cases."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from mlkata.bank import Bank, Topic
+from mlkata.judge.recorded import RecordedExercise, Recording
+from mlkata.judge.replay import Replay
+from mlkata.judge.runners import Runner, no_stand_in
+from mlkata.judge.scoring import scored, unwritten
+from mlkata.judge.shrinking import shrunk
+from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.values import printable
+from mlkata.wire import Reach, Returned, Run
+
+_CHANGED_ARGUMENTS = "Your function changes an array that it is given. That costs nothing here, but copy it first."
+
+
+def judge(
+    bank: Bank,
+    recordings: Sequence[Recording],
+    runner: Runner,
+    *,
+    known: Iterable[ExerciseResult] = (),
+    carry: bool = True,
+    shrink: bool = False,
+) -> Result:
+    """Grade every recorded exercise, in order.
+
+    `known` holds results that still stand, so those exercises are not run again. With `carry`, one mistake
+    costs once: an exercise that calls a wrong earlier function is tried again with the reference answering
+    those calls. With `shrink`, live Hypothesis looks for a smaller counterexample than the recorded ones.
+    """
+    results = {result.id: result for result in known}
+    graded = []
+    for recording in recordings:
+        topic = bank.topic(recording.topic)
+        for name, recorded in recording.exercises.items():
+            key = f"{topic.name}.{name}"
+            if key not in results:
+                wrong = [other for other in _earlier(topic, name) if carry and _is_wrong(results.get(other))]
+                results[key] = _judge_exercise(bank, topic, recorded, runner, wrong, recording.seed if shrink else None)
+            graded.append(results[key])
+    notes = [printable(note[:500]) for note in runner.loaded.notes[:20]]
+    return Result.of(graded, recordings[0].seed if recordings else 0, notes)
+
+
+def _earlier(topic: Topic, exercise: str) -> list[str]:
+    """What an answer may fairly build on: the topic's earlier exercises, and their declared prerequisites."""
+    names = list(topic.exercises)
+    before = names[: names.index(exercise)]
+    required = [other for name in [*before, exercise] for other in topic.prerequisites(name)]
+    return list(dict.fromkeys([f"{topic.name}.{name}" for name in before] + required))
+
+
+def _is_wrong(result: ExerciseResult | None) -> bool:
+    """An exercise that passed only with a stand-in is still wrong for whatever calls it."""
+    return result is not None and (result.status != "passed" or bool(result.carried))
+
+
+def _judge_exercise(
+    bank: Bank,
+    topic: Topic,
+    recorded: RecordedExercise,
+    runner: Runner,
+    wrong: list[str],
+    shrink_seed: int | None,
+) -> ExerciseResult:
+    name = recorded.name
+    if name not in runner.loaded.written.get(topic.name, ()):
+        return unwritten(topic, name, runner)
+    result = _replayed(topic, recorded, runner, Replay(topic, name, runner), shrink_seed)
+    if result.status == "passed" or not wrong or not (called := runner.reach(Reach(topic.name, name, wrong))):
+        return result
+    stand_ins = _StandIns(bank, runner, called)
+    try:
+        retried = _replayed(topic, recorded, runner, Replay(topic, name, runner, called, stand_ins.answer), shrink_seed)
+    finally:
+        stand_ins.close()
+    is_better = retried.score > result.score or (retried.score == result.score and retried.status == "failed")
+    return replace(retried, carried=list(stand_ins.used)) if stand_ins.used and is_better else result
+
+
+def _replayed(
+    topic: Topic, recorded: RecordedExercise, runner: Runner, replay: Replay, shrink_seed: int | None
+) -> ExerciseResult:
+    runs = replay.all_checks(recorded)
+    result = scored(topic, recorded, runs, runner)
+    shown = result.first_failure
+    if shrink_seed is not None and shown and shown.failure and shown.failure.calls:
+        run = next(run for run in runs if run.check.name == shown.name)
+        case, failed = next(iter(run.failed.items()))
+        run.failed[case] = shrunk(replay, run.check, failed, shrink_seed)
+        # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
+        result = replace(result, checks=scored(topic, recorded, runs, runner).checks)
+    return replace(result, notes=[_CHANGED_ARGUMENTS]) if replay.changed_arguments else result
+
+
+class _StandIns:
+    """Answers calls of the student's wrong functions from the reference, which runs apart from them."""
+
+    def __init__(self, bank: Bank, runner: Runner, allowed: list[str]) -> None:
+        self.used: dict[str, None] = {}
+        self._bank = bank
+        self._runner = runner
+        self._allowed = allowed
+        self._references: dict[str, Runner] = {}
+
+    def answer(self, function: str, arguments: bytes) -> Returned:
+        if function not in self._allowed:
+            return no_stand_in(function, arguments)
+        self.used[function] = None
+        topic, _, name = function.partition(".")
+        if topic not in self._references:
+            self._references[topic] = self._runner.trusted(topic, self._bank.topic(topic).text("reference"))
+        reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
+        # A fault would name lines of the reference, so only the fact of it goes back.
+        return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)
+
+    def close(self) -> None:
+        for reference in self._references.values():
+            reference.close()

@@ -1,0 +1,185 @@
+"""Starting and ending worker processes."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Literal, Self
+
+from mlkata.errors import UserError
+
+Confine = Literal["required", "if possible", "off"]
+
+_PASSED_ON = ("HOME", "PYTHONPATH", "LD_LIBRARY_PATH", "PATH", "SYSTEMROOT", "APPDATA", "OPENBLAS_CORETYPE")
+_SAME_EVERYWHERE = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
+_WATCHDOG_TICK = 0.2
+
+
+class CannotConfine(UserError):
+    """Confinement is required and this machine cannot provide it."""
+
+
+class WorkerLost(Exception):
+    """Workers cannot be started or keep being killed from outside. That is never the student's fault."""
+
+
+@dataclass(eq=False)
+class Process:
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    # Where the worker writes its stack when it is about to die.
+    last_words: IO[bytes]
+    reap: Callable[[], int]
+    # The watchdog kills the worker at this time.monotonic(), and then sets `kept_waiting`.
+    deadline: float = float("inf")
+    kept_waiting: bool = False
+
+
+class Launcher:
+    """Makes workers for one thread. Starting it early hides NumPy's import behind other work."""
+
+    def __init__(self, confine: Confine = "required") -> None:
+        self._confine = confine
+        self._scratch = Path(tempfile.mkdtemp(prefix="mlkata-"))
+        self._running: list[Process] = []
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._why_not_confined: str | None = "confinement needs Linux"
+        self._parent: subprocess.Popen[bytes] | None = None
+        if hasattr(os, "fork"):
+            self._control, theirs = socket.socketpair()
+            with theirs:
+                self._parent = self._python("fork", stdin=theirs, stdout=subprocess.DEVNULL)
+            self._why_not_confined = None
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for process in list(self._running):
+            with suppress(WorkerLost):
+                self.end(process)
+        self._closed.set()
+        if self._parent:
+            self._control.close()
+            self._parent.kill()
+            self._parent.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def is_confining(self) -> bool:
+        """Whether workers will be confined. Raises CannotConfine if they must be and cannot."""
+        if self._why_not_confined is None:
+            self._why_not_confined = self._answer()
+        if self._why_not_confined and self._confine == "required":
+            raise CannotConfine(f"Student code cannot be confined on this machine: {self._why_not_confined}.")
+        return self._confine != "off" and not self._why_not_confined
+
+    def start(self, memory_megabytes: int) -> Process:
+        confine = self.is_confining()
+        last_words = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        process = (
+            self._fork(last_words, confine, memory_megabytes)
+            if self._parent
+            else self._spawn(last_words, memory_megabytes)
+        )
+        self._running.append(process)
+        return process
+
+    def end(self, process: Process) -> int:
+        """Kill the worker if it still runs. Returns its exit code, which is minus the signal that ended it."""
+        with self._lock:  # once reaped, its id may be reused, so the watchdog must have let go of it
+            self._running.remove(process)
+        try:
+            return process.reap()
+        finally:
+            for stream in (process.requests, process.replies, process.last_words):
+                with suppress(OSError):
+                    stream.close()
+            if not self._running:
+                self._empty_scratch()
+
+    def _empty_scratch(self) -> None:
+        for entry in os.scandir(self._scratch):
+            (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+
+    def _python(self, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _SAME_EVERYWHERE
+        command = [sys.executable, "-P", "-m", "mlkata.worker", *arguments]
+        # In a session of its own, Ctrl-C reaches only us, and we end the workers.
+        return subprocess.Popen(command, cwd=self._scratch, env=environment, start_new_session=True, **streams)
+
+    def _spawn(self, last_words: IO[bytes], memory_megabytes: int) -> Process:
+        child = self._python(
+            "alone", str(memory_megabytes), stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=last_words
+        )
+        assert child.stdin and child.stdout
+
+        def reap() -> int:
+            with suppress(subprocess.TimeoutExpired):  # a crashing worker closes its pipes before it has a code
+                child.wait(0.05)
+            child.kill()
+            return child.wait()
+
+        return Process(child.pid, child.stdin, child.stdout, last_words, reap)
+
+    def _fork(self, last_words: IO[bytes], confine: bool, memory_megabytes: int) -> Process:
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        try:
+            request = {"confine": confine, "memory": memory_megabytes}
+            pid = self._ask(request, [their_requests, their_replies, last_words.fileno()])
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        return Process(pid, *streams, last_words, lambda: self._ask({"end": pid}, []))
+
+    def _ask(self, request: dict[str, Any], descriptors: list[int]) -> int:
+        with suppress(ConnectionError):
+            socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
+        return int(self._answer())
+
+    def _answer(self) -> Any:
+        with suppress(ConnectionError):
+            if answer := self._control.recv(1024):
+                return json.loads(answer)
+        raise WorkerLost("the process that starts workers has gone")
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_WATCHDOG_TICK):
+            with self._lock, suppress(OSError):
+                for process in self._running:
+                    if time.monotonic() > process.deadline and not process.kept_waiting:
+                        process.kept_waiting = True
+                        _kill_with_last_words(process.pid)
+
+
+def _kill_with_last_words(pid: int) -> None:
+    if sys.platform == "win32":
+        os.kill(pid, signal.SIGTERM)
+    else:
+        os.kill(pid, signal.SIGVTALRM)
+        time.sleep(_WATCHDOG_TICK)
+        os.kill(pid, signal.SIGKILL)

@@ -1,0 +1,85 @@
+"""The words of feedback, shared by the terminal, HTML and handout renderers."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from .result import Call, ExerciseResult, Failure
+
+_LONGEST_TRY_IT = 1200
+
+
+class Row(NamedTuple):
+    """One line of feedback. `role` lets a renderer style it."""
+
+    role: Literal["input", "outcome", "line", "printed", "mistake", "try", "note"]
+    label: str
+    text: str
+
+
+def points(score: float, max_score: float) -> str:
+    return f"{score:g}/{max_score:g}"
+
+
+def headline(exercise: ExerciseResult) -> str:
+    """What stands beside an exercise's name and score."""
+    if exercise.status == "not_attempted":
+        return "not attempted"
+    check = exercise.first_failure
+    if check is None:
+        return ""
+    assert check.failure
+    return check.description if check.failure.cause == "wrong" else _STOPPED.get(check.failure.cause, "error")
+
+
+_STOPPED = {
+    "timeout": "timed out",
+    "rule": "not allowed",
+    "syntax": "syntax error",
+    "memory": "out of memory",
+}
+
+
+def feedback(exercise: ExerciseResult) -> Iterator[Row]:
+    """Everything there is to say about an exercise, below its headline."""
+    check = exercise.first_failure
+    failure = check.failure if check and exercise.status != "not_attempted" else None
+    if failure:
+        yield from _failure_rows(failure)
+    if exercise.mistake:
+        yield Row("mistake", "This looks like:", exercise.mistake.explanation)
+    if failure and failure.calls and len(failure.calls[-1].code) <= _LONGEST_TRY_IT:
+        yield Row("try", "try it", failure.calls[-1].code)
+    if exercise.carried:
+        names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.carried)
+        yield Row(
+            "note",
+            "note",
+            f"This calls your {names}, which you should fix first. "
+            "It was graded with a correct version in place, so that one mistake costs once.",
+        )
+    for note in exercise.notes:
+        yield Row("note", "note", note)
+
+
+def _failure_rows(failure: Failure) -> Iterator[Row]:
+    message = failure.message
+    for index, call in enumerate(failure.calls):
+        yield Row("input", "and then" if index else "smallest failing input", _arguments(call))
+        if call.printed:
+            yield Row("printed", "you printed", call.printed)
+        if call.returned is None:
+            continue
+        if call is failure.calls[-1] and message.startswith("expected "):
+            yield Row("outcome", "you returned", f"{call.returned}, {message}")
+            message = ""
+        else:
+            yield Row("outcome", "you returned", call.returned)
+    if message:
+        yield Row("outcome", "but" if failure.calls and failure.calls[-1].returned else "problem", message)
+    for line in failure.lines:
+        yield Row("line", f"{line.place}, line {line.number}", line.text)
+
+
+def _arguments(call: Call) -> str:
+    parts = [f"{name} = {value}" for name, value in call.arguments.items()]
+    return ("  " if sum(map(len, parts)) < 70 else "\n").join(parts)

@@ -1,0 +1,1 @@
+"""One Result, shown three ways: in a terminal, as JSON and as HTML."""
