@@ -1,5 +1,6 @@
 """A Result as HTML fragments, for notebooks and feedback pages. They carry their own styles and no script."""
 
+import re
 from html import escape
 
 from mlkata.portable.result import ExerciseResult, Result
@@ -19,7 +20,7 @@ def exercise_html(exercise: ExerciseResult) -> str:
         f'<div class="mlkata-exercise {_NO_MATHS}" style="border-left:4px solid {colour};'
         'padding:.3em .8em;margin:.4em 0;line-height:1.5;overflow-wrap:anywhere">'
         f'<div><b style="color:{colour}">{_MARKS.get(exercise.status, "✗")}</b> <b>{escape(exercise.name)}</b>'
-        f"&ensp;{points(exercise.score, exercise.max_score)}&ensp;{escape(headline(exercise))}</div>"
+        f"&ensp;{points(exercise.score, exercise.max_score)}&ensp;{prose_html(headline(exercise))}</div>"
         f"{''.join(map(_row_html, feedback(exercise)))}</div>"
     )
 
@@ -30,10 +31,15 @@ def result_html(result: Result) -> str:
     return "\n".join([*map(exercise_html, result.exercises), *notes, *total])
 
 
+def prose_html(text: str) -> str:
+    """A sentence in which `backticks` mark code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+
+
 def _row_html(row: Row) -> str:
     if row.role == "mistake":
         style = "background:rgba(212,167,44,.18);padding:.3em .6em;margin:.3em 0;border-radius:4px"
-        return f'<div style="{style}"><b>{escape(row.label)}</b> {escape(row.text)}</div>'
+        return f'<div style="{style}"><b>{escape(row.label)}</b> {prose_html(row.text)}</div>'
     return (
         f'<div style="display:flex;gap:1em"><span style="opacity:.7;flex:0 0 11em">{escape(row.label)}</span>'
         f'<span style="min-width:0;{"" if row.role == "note" else _CODE}">{escape(row.text)}</span></div>'
