@@ -1,0 +1,105 @@
+"""A course folder: its settings, paths, roster and assignments. Nothing here imports nbgrader.
+
+To make one, see `creating.create_course`; then `assigning.assign`, `grading.grade` and `marks.marks`.
+"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from mlkata.course.assignment import Assignment
+from mlkata.course.database import Database
+from mlkata.course.records import Plan
+from mlkata.course.settings import FILE, read_settings
+from mlkata.errors import UserError, unknown
+
+
+class Student(NamedTuple):
+    """A row of the gradebook's roster. The id is also the name of the student's folder in submitted/."""
+
+    id: str
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    lms_user_id: str | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join(part for part in (self.first_name, self.last_name) if part)
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root = root.resolve()
+        if not (root / FILE).is_file():
+            raise UserError(f"{root} is not a course: it has no {FILE}. Make one with `mlkata course DIR`.")
+        self.settings = read_settings(root / FILE)
+        self.source = root / "source"
+        self.release = root / "release"
+        self.submitted = root / "submitted"
+        self.autograded = root / "autograded"
+        self.feedback = root / "feedback"
+        self.private = root / ".mlkata"
+        self.snapshots = self.private / "snapshots"
+        self._lock = FileLock(self.private / "lock")
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> Self:
+        """The course that the current folder is in."""
+        start = (start or Path()).resolve()
+        for folder in (start, *start.parents):
+            if (folder / FILE).is_file() and (folder / "nbgrader_config.py").is_file():
+                return cls(folder)
+        raise UserError("This folder is not in a course. Go to one, or make one with `mlkata course DIR`.")
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.root / "gradebook.db", self.private / "store.db")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the course's one writer, waiting for any other. It may be nested. Importers should hold it too."""
+        try:
+            self._lock.acquire(timeout=0.5)
+        except Timeout:
+            print("Waiting for another mlkata command in this course to finish.", file=sys.stderr)
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    @property
+    def assignment_names(self) -> list[str]:
+        return [name for (name,) in self.database.run("SELECT assignment FROM plan ORDER BY assignment")]
+
+    def assignment(self, name: str) -> Assignment:
+        if not (plan := self.database.value("SELECT json FROM plan WHERE assignment = ?", name)):
+            raise unknown("assignment", name, self.assignment_names)
+        return Assignment(self, name, msgspec.json.decode(plan, type=Plan))
+
+    def roster(self) -> dict[str, Student]:
+        """By id. Whoever has been graded is on it, if only by id."""
+        rows = self.database.run("SELECT id, first_name, last_name, email, lms_user_id FROM student ORDER BY id")
+        return {row[0]: Student(*row) for row in rows}
+
+    def enrol(self, students: Iterable[Student]) -> None:
+        """Add or update students, all or none. A field that is None or empty keeps its old value."""
+        updates = ", ".join(f"{field} = coalesce(excluded.{field}, {field})" for field in Student._fields[1:])
+        sql = f"INSERT INTO student ({', '.join(Student._fields)}) VALUES (?, ?, ?, ?, ?)"
+        with self.locked(), self.database.transaction():
+            for student in students:
+                require_usable_id(student.id)
+                self.database.run(f"{sql} ON CONFLICT (id) DO UPDATE SET {updates}", *(v or None for v in student))
+
+
+def require_usable_id(student: str) -> None:
+    is_one_name = student not in ("", ".", "..") and not {"/", "\\"} & set(student)
+    if not (is_one_name and student.isprintable() and len(student.encode()) <= 128):
+        raise UserError(f"{student!r} cannot be a student's id, because it cannot be the name of a folder.")

@@ -1,0 +1,202 @@
+"""Each student's mark: the recorded verdict, with points, manual marks, lateness and overrides applied.
+
+`marks(course, name)` is what exports and reports read. It runs no code and writes nothing.
+To bring feedback pages up to date with it first, call `settling.refresh_feedback(course, name)`.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from mlkata.course.assignment import Assignment
+from mlkata.course.course import Course, Student
+from mlkata.course.gradebook import Manual
+from mlkata.course.intake import read_files
+from mlkata.course.policy import Lateness
+from mlkata.course.receipt import Receipt, read_receipt
+from mlkata.course.records import TOTAL, Graded, Item, Override, Record
+from mlkata.course.snapshot import files_hash
+from mlkata.portable.result import ExerciseResult, Result
+from mlkata.submission import Unreadable
+
+# "ungraded": never graded, or the files, checks or limits have changed since. `mlkata grade` settles it.
+State = Literal["graded", "missing", "held", "ungraded"]
+
+# What nbgrader leaves in a released cell for a written answer.
+_PLACEHOLDER = "YOUR ANSWER HERE"
+
+
+@dataclass(frozen=True)
+class ItemMark:
+    item: Item
+    # None for a written answer that no one has marked yet. 0 for a dropped item.
+    score: float | None
+    # The engine's score. For a written answer, 0 if it is blank and otherwise None.
+    auto_score: float | None
+    # Whether a person set the score or added extra credit, in the formgrader or with `override`.
+    is_manual: bool
+    # The formgrader's comment, and the reason for an override.
+    comment: str
+    # The text of a written answer. Empty for an exercise.
+    answer: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    student: Student
+    state: State
+    max_score: float
+    # The final score, after the late penalty or an override. None unless the state is "graded".
+    score: float | None = None
+    # Why it is held or ungraded, as a sentence.
+    cause: str = ""
+    # By item id, in the assignment's order. Empty when `result` is None.
+    items: dict[str, ItemMark] = field(default_factory=dict)
+    # The engine's verdict in the assignment's points, unconcealed, without manual marks; a dropped exercise is
+    # 0 of 0. None unless graded, and also None when an override grades missing or held work.
+    result: Result | None = None
+    submitted_at: datetime | None = None
+    lateness: Lateness | None = None
+    # Points lost to lateness, by topic.
+    penalties: dict[str, float] = field(default_factory=dict)
+    # Replaces the whole score, late penalty included.
+    override: Override | None = None
+    # The student's code by topic, as (grade_id or None, source).
+    answer_cells: dict[str, list[tuple[str | None, str]]] = field(default_factory=dict)
+
+    @property
+    def late_penalty(self) -> float:
+        return round(sum(self.penalties.values()), 2)
+
+    @property
+    def raw_score(self) -> float:
+        """Before any late penalty or override."""
+        return round(sum(each.score or 0 for each in self.items.values()), 2)
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The ids of written answers that await a person. `score` counts them as 0 meanwhile."""
+        return [] if self.override else [id for id, each in self.items.items() if each.score is None]
+
+
+class HandedIn(NamedTuple):
+    """What is in a student's folder now."""
+
+    files_hash: str
+    receipt: Receipt = Receipt()
+    # Why the folder cannot even be read.
+    fault: str = ""
+
+
+def marks(course: Course, name: str) -> list[Mark]:
+    """A Mark for everyone who is on the roster or has submitted, in order of id."""
+    return list(each_mark(course.assignment(name)))
+
+
+def each_mark(assignment: Assignment) -> Iterator[Mark]:
+    """The same, one at a time, for a class too large to hold."""
+    roster = assignment.course.roster()
+    for id in assignment.students():
+        handed_in, _ = collect(assignment, id)
+        yield mark_of(assignment, roster.get(id, Student(id)), assignment.record(id), handed_in)
+
+
+def collect(assignment: Assignment, student: str) -> tuple[HandedIn | None, dict[str, bytes]]:
+    folder = assignment.submitted(student)
+    if not folder.is_dir():
+        return None, {}
+    try:
+        files = read_files(folder)
+        return HandedIn(files_hash(files), read_receipt(folder)), files
+    except Unreadable as error:
+        return HandedIn(files_hash({str(error): b""}), fault=str(error)), {}
+
+
+def why_ungraded(assignment: Assignment, graded: Graded | None, handed_in: HandedIn) -> str:
+    """Empty if the recorded verdict stands."""
+    if graded is None:
+        return "not graded yet"
+    if graded.files_hash != handed_in.files_hash:
+        return "resubmitted"
+    if graded.versions != assignment.versions:
+        return "checks changed"
+    return "settings changed" if graded.rules != assignment.rules else ""
+
+
+def mark_of(assignment: Assignment, student: Student, record: Record, handed_in: HandedIn | None) -> Mark:
+    mark = _before_override(assignment, student, record, handed_in)
+    override = record.overrides.get(TOTAL)
+    if override and override.files_hash == (handed_in.files_hash if handed_in else ""):
+        return replace(mark, state="graded", score=override.score, cause="", override=override)
+    return mark
+
+
+def _before_override(assignment: Assignment, student: Student, record: Record, handed_in: HandedIn | None) -> Mark:
+    mark = Mark(student, "missing", assignment.max_score)
+    if handed_in is None:
+        return mark
+    receipt = handed_in.receipt
+    extension = assignment.extensions.get(student.id, timedelta(0))
+    lateness = assignment.policy.lateness(assignment.due, extension, receipt.time, receipt.is_flagged_late)
+    mark = replace(mark, submitted_at=receipt.time, lateness=lateness)
+    if handed_in.fault:
+        return replace(mark, state="held", cause=handed_in.fault)
+    if record.hold and record.hold.files_hash == handed_in.files_hash:
+        return replace(mark, state="held", cause=record.hold.cause)
+    if why := why_ungraded(assignment, record.graded, handed_in):
+        return replace(mark, state="ungraded", cause=f"{why.capitalize()}. Run `mlkata grade {assignment.name}`.")
+    assert record.graded
+    result = in_points(record.graded.result, assignment.points)
+    items = _item_marks(assignment, student.id, record, result)
+    earned = dict.fromkeys(assignment.titles, 0.0)
+    for each in items.values():
+        earned[each.item.topic] += each.score or 0
+    penalties = {topic: round(max(0, score) * lateness.share, 2) for topic, score in earned.items() if lateness}
+    mark = replace(mark, result=result, items=items, penalties=penalties, answer_cells=record.graded.answer_cells)
+    return replace(mark, state="graded", score=max(0, round(mark.raw_score - mark.late_penalty, 2)))
+
+
+def _item_marks(assignment: Assignment, student: str, record: Record, result: Result) -> dict[str, ItemMark]:
+    assert record.graded
+    scores = {exercise.id: exercise.score for exercise in result.exercises}
+    manual = assignment.gradebook.manual(student)
+    found = {}
+    for item in assignment.items:
+        answer = written_answer(record.graded, item)
+        auto = scores[item.id] if item.kind == "exercise" else None if answer and not item.dropped else 0
+        by_hand = Manual(comment=manual[item.id].comment) if item.dropped else manual[item.id]
+        score = auto if by_hand.score is None else by_hand.score
+        override = record.overrides.get(item.id)
+        reason = override.reason if override and by_hand.score is not None else ""
+        found[item.id] = ItemMark(
+            item,
+            None if score is None else round(score + (by_hand.extra_credit or 0), 2),
+            auto,
+            by_hand.score is not None or bool(by_hand.extra_credit),
+            "\n\n".join(text for text in (by_hand.comment, reason) if text),
+            answer,
+        )
+    return found
+
+
+def written_answer(graded: Graded, item: Item) -> str:
+    """Empty if the student wrote nothing."""
+    text = graded.written.get(item.topic, {}).get(item.answer_cell, "").strip() if item.kind == "written" else ""
+    return "" if text == _PLACEHOLDER else text
+
+
+def in_points(result: Result, points: dict[str, float]) -> Result:
+    """A Result in the bank's points as one in an assignment's, which go by exercise id."""
+    return Result.of([_rescaled(each, points[each.id]) for each in result.exercises], result.seed, result.notes)
+
+
+def _rescaled(exercise: ExerciseResult, points: float) -> ExerciseResult:
+    if points == exercise.max_score:
+        return exercise
+    # The score is rounded, and scaling would magnify that, so go back to the checks that earned it.
+    passed = sum(check.status == "passed" for check in exercise.checks) if exercise.score else 0
+    return replace(
+        exercise, score=math.floor(100 * points * passed / len(exercise.checks) + 1e-9) / 100, max_score=points
+    )

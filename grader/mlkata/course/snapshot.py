@@ -1,0 +1,79 @@
+"""A frozen copy of the banks and the recorded cases, so that a grade outlives upgrades and edits of a bank."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlkata.errors import BankError
+
+if TYPE_CHECKING:
+    from mlkata.bank import Bank
+    from mlkata.judge import Recording
+
+# Whole folders, because a topic may import any other's reference or strategies.
+_GRADED_FOLDERS = ("exercises", "solutions", "reference", "tests/hidden", "tests/mistakes")
+
+
+class Snapshot:
+    """A folder, named by its hash, that never changes: banks/<rank>/... and cases/<rank>-<topic>.msgpack.
+
+    It needs no course around it, so it can be copied to another machine.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def take(cls, parent: Path, bank: "Bank", recordings: Sequence["Recording"]) -> "Snapshot":
+        files = {f"cases/{rank:03}-{each.topic}.msgpack": each.encode() for rank, each in enumerate(recordings)}
+        for rank, root in enumerate(bank.roots):
+            for path in (path for folder in _GRADED_FOLDERS for path in (root / folder).rglob("*")):
+                if path.suffix in (".py", ".md", ".toml"):
+                    files[f"banks/{rank:03}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
+        return cls.of(parent, files)
+
+    @classmethod
+    def of(cls, parent: Path, files: Mapping[str, bytes]) -> "Snapshot":
+        folder = parent / files_hash(files)[:16]
+        if not folder.is_dir():
+            unfinished = folder.with_suffix(".part")
+            shutil.rmtree(unfinished, ignore_errors=True)
+            for name, data in files.items():
+                (unfinished / name).parent.mkdir(parents=True, exist_ok=True)
+                (unfinished / name).write_bytes(data)
+            for root in unfinished.glob("banks/*"):
+                (root / "exercises").mkdir(exist_ok=True)
+            unfinished.rename(folder)
+        return cls(folder)
+
+    def files(self) -> dict[str, bytes]:
+        paths = [path for path in self.folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+        return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
+
+    @cached_property
+    def bank(self) -> "Bank":
+        from mlkata.bank import Bank
+
+        return Bank(self._listed("banks"))
+
+    @cached_property
+    def recordings(self) -> list["Recording"]:
+        from mlkata.judge import Recording
+
+        return [Recording.decode(path.read_bytes()) for path in self._listed("cases")]
+
+    def _listed(self, part: str) -> list[Path]:
+        if not (found := sorted((self.folder / part).glob("[0-9]*"))):
+            raise BankError(f"The snapshot {self.folder.name} has gone from the course's .mlkata folder. Restore it.")
+        return found
+
+
+def files_hash(files: Mapping[str, bytes]) -> str:
+    hashed = hashlib.sha256()
+    for name in sorted(files):
+        hashed.update(f"{name!a} {len(files[name])} ".encode())
+        hashed.update(files[name])
+    return hashed.hexdigest()
