@@ -1,0 +1,47 @@
+"""From a folder in submitted/ to what gets graded. Nothing here changes the folder."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlkata.submission import Document, Files, Submission, Unreadable, find_work, read_folder
+from mlkata.submission.notebooks import defined_names
+
+__all__ = ["Intake", "Unreadable", "interpret", "read_files"]
+
+_NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
+
+
+@dataclass(frozen=True)
+class Intake:
+    """`written` and `answer_cells` have every assigned topic. `modules` lacks those with no file."""
+
+    modules: Submission
+    # Answers by grade_id. An unanswered question is absent.
+    written: dict[str, dict[str, str]]
+    # The student's code in order. Each exercise's grade_id stands on one cell at most.
+    answer_cells: dict[str, list[tuple[str | None, str]]]
+
+
+def read_files(folder: Path) -> Files:
+    """The notebooks, modules and archives in a student's folder, and the bare names of its other files."""
+    if folder.is_symlink():
+        raise Unreadable(f"The folder {folder.name} is a link, which is never followed.")
+    return {name: data for name, data in read_folder(folder).items() if name not in _NBGRADER_FILES}
+
+
+def interpret(files: Files, exercises: Mapping[str, Collection[str]]) -> Intake:
+    work = find_work(files, exercises)
+    return Intake(
+        work.modules,
+        {topic: work.written.get(topic, {}) for topic in exercises},
+        {topic: _answer_cells(work.documents.get(topic), names) for topic, names in exercises.items()},
+    )
+
+
+def _answer_cells(document: Document | None, exercises: Collection[str]) -> list[tuple[str | None, str]]:
+    """A cell belongs to the exercise that it is the last to define, whatever its metadata says."""
+    code = [code for code in document.code if not code.is_aside or defined_names(code.source)] if document else []
+    last = {name: index for index, cell in enumerate(code) for name in defined_names(cell.source) if name in exercises}
+    grade_ids = {index: name for name, index in reversed(last.items())}
+    return [(grade_ids.get(index), cell.source.strip("\n")) for index, cell in enumerate(code)]

@@ -1,0 +1,75 @@
+"""A topic as an nbgrader source notebook. It holds stubs, never a solution."""
+
+from collections.abc import Iterator
+
+from mlkata.bank import Topic
+from mlkata.bank.manifest import WrittenQuestion
+from mlkata.handout.cells import (
+    Json,
+    code_cell,
+    counted_points,
+    exercise_heading,
+    lesson_cells,
+    markdown_cell,
+    notebook,
+    preamble_cells,
+    try_it_cells,
+)
+from mlkata.handout.packing import setup_source
+from mlkata.judge import Recording
+from mlkata.submission.notebooks import QUESTION_HEADING
+from mlkata.wire import Limits
+
+_INSTRUCTIONS = """\
+**How this homework works**
+
+- Run the set-up cell under *Exercises*, then replace each `raise NotImplementedError` with your code. Keep each
+  function's name and parameters. You may add helpers and cells.
+- The cell below each exercise tries your function on a few public examples. **Hidden checks on other inputs decide
+  your grade**, so passing the examples does not promise the points. The docstring says all that is graded.
+- Use NumPy and the standard library only. Prints and plots cost nothing.
+- A call may take {limits.call_seconds:g} s of CPU time, and an exercise {limits.exercise_seconds:g} s in all, with
+  {limits.memory_megabytes} MB of memory. The inputs are small, so plain loops are fast enough.
+- Hand in this notebook, as `{topic}.ipynb`.
+
+---"""
+
+
+def source_notebook(
+    topic: Topic, recording: Recording, points: dict[str, float], written: bool, limits: Limits | None = None
+) -> Json:
+    """The notebook for the recorded exercises. `points` replaces the manifest's, by exercise or `written-<name>`."""
+    limits = limits or Limits()
+    conventions, imports = preamble_cells(topic)
+    setup = _tagged(code_cell(setup_source(topic, recording, limits), cellView="form"), "setup", locked=True)
+    cells = [*lesson_cells(topic, _INSTRUCTIONS.format(limits=limits, topic=topic.name)), conventions, setup, imports]
+    for name in recording.exercises:
+        cells += _exercise_cells(topic, name, points.get(name, topic.exercises[name].points))
+    for question in topic.manifest.written if written else []:
+        cells += _question_cells(question, points.get(f"written-{question.name}", question.points))
+    if recording.exercises.keys() == topic.exercises.keys():
+        cells += try_it_cells(topic)
+    return notebook(cells)
+
+
+def _exercise_cells(topic: Topic, name: str, points: float) -> Iterator[Json]:
+    # nbgrader replaces a whole answer cell unless markers say which part is the solution.
+    opening, _, body = topic.stub.functions[name].rpartition("\n")
+    yield exercise_heading(name, points)
+    yield _tagged(code_cell(f"{opening}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"), name, solution=True)
+    yield _tagged(code_cell(f'self_check("{name}", points={points:g})'), f"check-{name}", locked=True, points=points)
+
+
+def _question_cells(question: WrittenQuestion, points: float) -> Iterator[Json]:
+    yield markdown_cell(f"{QUESTION_HEADING} `{question.name}` ({counted_points(points)})\n\n{question.question}")
+    # The marker finds the model answer here. nbgrader replaces it in the release.
+    yield _tagged(markdown_cell(question.model_answer), f"written-{question.name}", solution=True, points=points)
+
+
+def _tagged(
+    cell: Json, grade_id: str, *, solution: bool = False, locked: bool = False, points: float | None = None
+) -> Json:
+    tag = {"schema_version": 3, "grade_id": grade_id, "solution": solution, "locked": locked, "task": False}
+    tag |= {"grade": False} if points is None else {"grade": True, "points": points}
+    # A cell's id may have 64 characters at most.
+    return cell | {"id": grade_id[:64], "metadata": cell["metadata"] | {"nbgrader": tag}}
