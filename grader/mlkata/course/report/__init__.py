@@ -1,0 +1,1 @@
+"""The class report: one offline page that says what to reteach."""

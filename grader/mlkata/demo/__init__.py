@@ -1,0 +1,1 @@
+"""Synthetic classes, for the demo, the tests and the benchmarks."""
