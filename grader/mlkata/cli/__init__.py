@@ -13,6 +13,7 @@ _COMMANDS = {
         "list": ("workspace:list_exercises", "List topics and exercises."),
         "watch": ("watch:watch", "Show the next exercise and check it on every save."),
         "check": ("check:check", "Check modules, notebooks or folders."),
+        "lesson": ("workspace:lesson", "Read a topic's lesson."),
         "hint": ("workspace:hint", "Reveal the next hint."),
         "solution": ("workspace:solution", "Show a worked answer."),
         "reset": ("workspace:reset", "Start an exercise again, keeping a copy of your code."),

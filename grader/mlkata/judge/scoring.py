@@ -97,4 +97,4 @@ def _definition_failure(topic: Topic, name: str, runner: Runner) -> Failure | No
 
 def _behaviour(failures: Failures) -> str:
     largest_cases = list(failures)[-_CASES_IN_A_BEHAVIOUR:]
-    return digest(list(failures), [show(failures[case]) for case in largest_cases])
+    return digest(list(failures), [show(failures[case][0]) for case in largest_cases])

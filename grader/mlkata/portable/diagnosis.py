@@ -1,6 +1,6 @@
 """Naming a mistake by behaviour: a wrong answer must fail where a known mistake fails, and in the same way."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,45 +17,61 @@ _LEAST_CASES = 2
 _BREAKDOWN = "the arithmetic broke down"
 _BREAKDOWN_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
 
-# What each call gave, for each failed case by its number.
+# The outcomes of each failed case, by its number.
 Failures = Mapping[int, list[Any]]
 
 
 def outcomes(failed: Attempt) -> list[Any]:
-    """What the calls of one failed case gave, as plain values."""
-    found = []
+    """One failed case as plain values: what its calls gave, and the quantity that the check found wrong."""
+    returned = []
     for _, (value, fault, _) in failed.calls:
         if fault:
             broke_down = fault.exception in _BREAKDOWN_ERRORS or "math domain error" in fault.message
-            found.append(_BREAKDOWN if broke_down else fault.message)
+            returned.append(_BREAKDOWN if broke_down else fault.message)
         else:
-            found.append(_BREAKDOWN if _is_broken(value) else value)
-    return found
+            returned.append(_BREAKDOWN if _is_broken(value) else value)
+    return [returned, failed.problem.observed if isinstance(failed.problem, Mismatch) else None]
 
 
-def name_mistake(failures: Failures, known: Iterable[tuple[NamedMistake, Failures]]) -> NamedMistake | None:
-    """The one known mistake that these failures match best, if it matches well enough."""
-    shares = [(_agreement(failures, theirs), mistake) for mistake, theirs in known]
-    best = max((share for share, _ in shares), default=0)
-    matches = [mistake for share, mistake in shares if share == best]
-    return matches[0] if best >= _LEAST_SHARE and len(matches) == 1 else None
+def name_mistake(failures: Failures, known: Sequence[tuple[NamedMistake, Failures]]) -> NamedMistake | None:
+    """The one known mistake that these failures match best, if it matches well enough.
+
+    Whole answers are compared first. Where those may honestly differ, as thresholds do, it is enough that
+    the same quantity is wrong by the same amount.
+    """
+    for is_alike in (_same_answers, _same_symptom):
+        shares = [(_agreement(failures, theirs, is_alike), mistake) for mistake, theirs in known]
+        best = max((share for share, _ in shares), default=0)
+        if best >= _LEAST_SHARE:
+            matches = [mistake for share, mistake in shares if share == best]
+            return matches[0] if len(matches) == 1 else None
+    return None
 
 
-def _agreement(ours: Failures, theirs: Failures) -> float:
+def _agreement(ours: Failures, theirs: Failures, is_alike: Callable[[list[Any], list[Any]], bool]) -> float:
     both = ours.keys() & theirs.keys()
     either = len(ours) + len(theirs) - len(both)
     alike = len(both)
     for case in both:
         if alike < _LEAST_SHARE * either:
             return 0
-        alike -= not _alike(ours[case], theirs[case])
+        alike -= not is_alike(ours[case], theirs[case])
     return alike / either if alike >= _LEAST_CASES else 0
 
 
-def _alike(ours: list[Any], theirs: list[Any]) -> bool:
+def _same_answers(ours: list[Any], theirs: list[Any]) -> bool:
+    return all(map(_close, ours[0], theirs[0]))
+
+
+def _same_symptom(ours: list[Any], theirs: list[Any]) -> bool:
+    # A quantity that is 0 or 1 could have got there in too many ways.
+    is_telling = theirs[1] is not None and not np.isin(theirs[1][1], (0, 1)).all()
+    return (is_telling and _close(ours[1], theirs[1])) or _same_answers(ours, theirs)
+
+
+def _close(ours: Any, theirs: Any) -> bool:
     try:
-        for our, their in zip(ours, theirs):
-            expect_close(our, their, rtol=1e-3)
+        expect_close(ours, theirs, rtol=1e-3)
     except Mismatch:
         return False
     return True

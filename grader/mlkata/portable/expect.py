@@ -27,8 +27,10 @@ Shape = tuple[int | None, ...]
 class Mismatch(AssertionError):
     """The answer is wrong. A message may be a function, because most failures are never shown."""
 
-    def __init__(self, message: str | Callable[[], str]) -> None:
+    def __init__(self, message: str | Callable[[], str], observed: tuple[str, Any] | None = None) -> None:
         self._message = message
+        # The named quantity that was off, and its value. Diagnosis can use it where answers are not unique.
+        self.observed = observed
 
     def __str__(self) -> str:
         return self._message if isinstance(self._message, str) else self._message()
@@ -135,13 +137,14 @@ def _expect_close_arrays(array: np.ndarray, expected: np.ndarray, what: str, rto
     if array.size <= 6:
         raise _differs(array, expected, what)
     index = tuple(int(i) for i in np.argwhere(~close)[0])
-    raise _differs(array[index], expected[index], f"entry {list(index)} of {what}")
+    entry = _differs(array[index], expected[index], f"entry {list(index)} of {what}")
+    raise Mismatch(entry.__str__, None if what == _ANSWER else (what, array))
 
 
 def _differs(found: Any, expected: Any, what: str) -> Mismatch:
     if what == _ANSWER:
         return Mismatch(lambda: f"expected {show(expected)}")
-    return Mismatch(lambda: f"{what} is {show(found)}, expected {show(expected)}")
+    return Mismatch(lambda: f"{what} is {show(found)}, expected {show(expected)}", (what, found))
 
 
 def _reshaped(array: np.ndarray, shape: Shape, what: str) -> np.ndarray:
