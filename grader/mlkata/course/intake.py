@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlkata.submission import Document, Files, Submission, Unreadable, find_work, read_folder
+from mlkata.course.receipt import LATE, SECRET, TIMESTAMP
+from mlkata.submission import Document, Files, Submission, Unreadable, find_work, read_file, read_folder
 from mlkata.submission.notebooks import defined_names
 
 __all__ = ["Intake", "Unreadable", "interpret", "read_files"]
 
-_NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
+# An import leaves this, with the cause in it, in place of files that it had to refuse.
+NOT_IMPORTED = "not_imported.txt"
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ def read_files(folder: Path) -> Files:
     """The notebooks, modules and archives in a student's folder, and the bare names of its other files."""
     if folder.is_symlink():
         raise Unreadable(f"The folder {folder.name} is a link, which is never followed.")
-    return {name: data for name, data in read_folder(folder).items() if name not in _NBGRADER_FILES}
+    files = read_folder(folder)
+    note = folder / NOT_IMPORTED
+    if NOT_IMPORTED in files and not any(files.values()) and note.is_file() and not note.is_symlink():
+        raise Unreadable(read_file(note)[:500].decode(errors="replace"))
+    return {name: data for name, data in files.items() if name not in (TIMESTAMP, SECRET, LATE)}
 
 
 def interpret(files: Files, exercises: Mapping[str, Collection[str]]) -> Intake:

@@ -65,7 +65,7 @@ def read_file(path: Path) -> bytes:
 def read_folder(folder: Path, *, follow_links: bool = False) -> Files:
     """The files in and below a folder. Only links to files in one's own work are worth following."""
     files: Files = {}
-    room = _Room()
+    room = Room()
     for name, entry in _entries(folder):
         data = b""
         if is_code(name) or is_zip(name):
@@ -81,7 +81,7 @@ def read_folder(folder: Path, *, follow_links: bool = False) -> Files:
 
 def _entries(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
     pending = [("", str(folder))]
-    room = _Room()
+    room = Room()
     while pending:
         prefix, path = pending.pop()
         try:
@@ -101,32 +101,41 @@ def _entries(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
 
 def unzipped(files: Files) -> Files:
     """The same files with each archive replaced by its contents, as if it were a folder."""
-    room = _Room()
+    room = Room()
     return {path: contents for name, data in files.items() for path, contents in _expanded(name, data, room, 0)}
 
 
-def _expanded(name: str, data: bytes, room: "_Room", depth: int) -> Iterator[tuple[str, bytes]]:
+def _expanded(name: str, data: bytes, room: "Room", depth: int) -> Iterator[tuple[str, bytes]]:
     if not is_zip(name):
         yield name, data
         return
     if depth == MAX_ARCHIVE_DEPTH:
         raise Unreadable(f"{name} is inside more than the limit of {MAX_ARCHIVE_DEPTH - 1} other archives.")
     seen = set()
+    with open_zip(io.BytesIO(data), name) as archive:
+        for path, member in members(archive):
+            path = f"{name}/{printable(path)}"
+            while path in seen:  # an archive may hold two files of one name
+                path = path.replace("/", "//", 1)
+            seen.add(path)
+            is_wanted = is_code(path) or is_zip(path)
+            room.take(member.file_size if is_wanted else 0)
+            yield from _expanded(path, read_member(archive, member) if is_wanted else b"", room, depth + 1)
+
+
+def open_zip(file: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for member in archive.infolist():
-                path = member.filename.replace("\\", "/")
-                if path.endswith("/") or is_clutter(path):
-                    continue
-                path = f"{name}/{printable(path)}"
-                while path in seen:  # an archive may hold two files of one name
-                    path = path.replace("/", "//", 1)
-                seen.add(path)
-                is_wanted = is_code(path) or is_zip(path)
-                room.take(member.file_size if is_wanted else 0)
-                yield from _expanded(path, read_member(archive, member) if is_wanted else b"", room, depth + 1)
+        return zipfile.ZipFile(file)
     except _ZIP_ERRORS as error:
         raise Unreadable(f"{name} is not a complete zip archive ({error}).") from error
+
+
+def members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    """The archive's files with their paths, less any clutter."""
+    for member in archive.infolist():
+        path = member.filename.replace("\\", "/").removeprefix("./")
+        if not path.endswith("/") and not is_clutter(path):
+            yield path, member
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -137,24 +146,27 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     # With other methods, zipfile expands without bound before it looks at the declared size.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable(f"{member.filename} is compressed by an unusual method. Make an ordinary zip archive.")
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except _ZIP_ERRORS as error:
+        raise Unreadable(f"{member.filename} is damaged inside its zip archive ({error}).") from error
 
 
-class _Room:
+class Room:
     """What is left of one submission's limits."""
 
     def __init__(self) -> None:
         self._files = MAX_FILES
         self._bytes = MAX_TOTAL_BYTES
 
-    def take(self, size: int) -> None:
-        self._files -= 1
-        self._bytes -= size
-        if self._files < 0:
+    def take(self, size: int, files: int = 1) -> None:
+        if files > self._files:
             raise Unreadable(f"There are more than the limit of {MAX_FILES:,} files.")
-        if self._bytes < 0:
+        if size > self._bytes:
             raise Unreadable(f"The files come to more than the limit of {MAX_TOTAL_BYTES // 2**20} MB.")
+        self._files -= files
+        self._bytes -= size
 
 
 def _too_large(name: str) -> Unreadable:

@@ -1,0 +1,75 @@
+"""Scores as CSV, and feedback pages as one zip. A score that is not final is never exported."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Literal
+
+from mlkata.course.assignment import Assignment
+from mlkata.course.lms.filling import number_text
+from mlkata.course.lms.ledger import Ledger
+from mlkata.course.marks import Mark, State
+
+# "unmarked": graded, but a written answer awaits a person.
+Status = State | Literal["unmarked"]
+Zeroed = Literal["missing", "unmarked"]
+
+
+def status_of(mark: Mark) -> Status:
+    return "unmarked" if mark.state == "graded" and mark.unmarked else mark.state
+
+
+def final_score(mark: Mark, zero: Collection[Zeroed] = ()) -> float | None:
+    """None unless the score is settled, or `zero` says to count what is lacking as nothing."""
+    status = status_of(mark)
+    return mark.score or 0 if status == "graded" or status in zero else None
+
+
+def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Zeroed] = ()) -> str:
+    items = [item.id for item in assignment.items if not item.dropped]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["student_id", "score", "max_score", "status", "late_penalty", "name", *items])
+    for mark in marks:
+        scores = [mark.items[item].score if item in mark.items else None for item in items]
+        penalty = mark.late_penalty if mark.items and not mark.override else None
+        writer.writerow(
+            [
+                _as_text(mark.student.id),
+                *map(_as_number, (final_score(mark, zero), mark.max_score)),
+                status_of(mark),
+                _as_number(penalty),
+                _as_text(mark.student.name),
+                *map(_as_number, scores),
+            ]
+        )
+    return text.getvalue()
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _as_number(number: float | None) -> str:
+    return "" if number is None else number_text(number)
+
+
+def bundle_feedback(assignment: Assignment, students: Iterable[str], path: Path) -> int:
+    """Zip these students' pages, named as their LMS named their files. Returns how many students had any."""
+    imported = Ledger.read(assignment.course).imported.get(assignment.name, {})
+    count = 0
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for student in students:
+            prefix = (student in imported and imported[student].prefix) or f"{student}/"
+            pages = [
+                page
+                for topic in assignment.titles
+                if (page := assignment.feedback(student) / f"{topic}.html").is_file()
+            ]
+            for page in pages:
+                bundle.writestr(f"{prefix}{page.stem}-feedback.html", page.read_bytes())
+            count += bool(pages)
+    return count

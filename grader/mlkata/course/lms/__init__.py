@@ -1,0 +1,1 @@
+"""Files of learning management systems: rosters, bulk downloads, gradebooks and feedback bundles."""
