@@ -1,6 +1,8 @@
 """One assignment as it stands: its items and policy, its frozen cases, and each student's record."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,12 +12,16 @@ import msgspec
 from mlkata.course.gradebook import Gradebook
 from mlkata.course.records import Item, Plan, Record, Rules
 from mlkata.course.snapshot import Snapshot
-from mlkata.errors import unknown
+from mlkata.errors import UserError, unknown
 
 if TYPE_CHECKING:
     from mlkata.bank import Bank
     from mlkata.course.course import Course
     from mlkata.judge import Recording
+
+
+_ENROL = "Add students with `mlkata import` or `nbgrader db student add`."
+_MOST_POINTS = 1000
 
 
 class Assignment:
@@ -93,6 +99,16 @@ class Assignment:
     def item(self, name: str) -> Item:
         return find_item(self.items, name)
 
+    def require_student(self, student: str) -> None:
+        if student not in (students := self.students()):
+            close = "".join(f" Did you mean '{each}'?" for each in get_close_matches(student, students, n=1))
+            raise UserError(f"'{student}' is not on the roster and has not submitted.{close or ' ' + _ENROL}")
+
+    def require_due(self) -> datetime:
+        if not self.due:
+            raise UserError(f"{self.name} has no due date. Give it one with `mlkata policy {self.name} --due TIME`.")
+        return self.due
+
     def submitted(self, student: str) -> Path:
         return self.course.submitted / student / self.name
 
@@ -125,6 +141,17 @@ class Assignment:
     def save(self) -> None:
         self.course.database.run("REPLACE INTO plan VALUES (?, ?)", self.name, msgspec.json.encode(self.plan))
         self.gradebook.set_maximums()
+
+
+def with_points(items: list[Item], points: Mapping[str, float]) -> list[Item]:
+    chosen = {find_item(items, name).id: value for name, value in points.items()}
+    for id, value in chosen.items():
+        if not 0 < value <= _MOST_POINTS or value != round(value, 2):
+            raise UserError(
+                f"The points of {id} must be from 0.01 to {_MOST_POINTS}, with two decimals at most. "
+                "To count it for nothing, use `mlkata policy NAME --drop EXERCISE`."
+            )
+    return [msgspec.structs.replace(item, points=chosen.get(item.id, item.points)) for item in items]
 
 
 def find_item(items: list[Item], name: str) -> Item:

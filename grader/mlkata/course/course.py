@@ -34,6 +34,9 @@ class Student(NamedTuple):
         return " ".join(part for part in (self.first_name, self.last_name) if part)
 
 
+_COLUMNS = ", ".join(Student._fields)
+
+
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root = root.resolve()
@@ -86,13 +89,16 @@ class Course:
 
     def roster(self) -> dict[str, Student]:
         """By id. Whoever has been graded is on it, if only by id."""
-        rows = self.database.run("SELECT id, first_name, last_name, email, lms_user_id FROM student ORDER BY id")
-        return {row[0]: Student(*row) for row in rows}
+        return {row[0]: Student(*row) for row in self.database.run(f"SELECT {_COLUMNS} FROM student ORDER BY id")}
+
+    def student(self, id: str) -> Student:
+        rows = self.database.run(f"SELECT {_COLUMNS} FROM student WHERE id = ?", id)
+        return Student(*rows[0]) if rows else Student(id)
 
     def enrol(self, students: Iterable[Student]) -> None:
         """Add or update students, all or none. A field that is None or empty keeps its old value."""
         updates = ", ".join(f"{field} = coalesce(excluded.{field}, {field})" for field in Student._fields[1:])
-        sql = f"INSERT INTO student ({', '.join(Student._fields)}) VALUES (?, ?, ?, ?, ?)"
+        sql = f"INSERT INTO student ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
         with self.locked(), self.database.transaction():
             for student in students:
                 require_usable_id(student.id)

@@ -76,6 +76,9 @@ class Gradebook:
         sql = "UPDATE submitted_assignment SET extension = ? WHERE id = ?"
         self._db.run(sql, _text(_EPOCH + extension) if extension else None, self._submission(student))
 
+    def has_submissions(self) -> bool:
+        return bool(self._db.value("SELECT 1 FROM submitted_assignment WHERE assignment_id = ? LIMIT 1", self._id))
+
     def has_rows(self, student: str) -> bool:
         return self._submission(student) is not None
 

@@ -15,17 +15,14 @@ from mlkata.course.course import Course, Student
 from mlkata.course.gradebook import Manual
 from mlkata.course.intake import read_files
 from mlkata.course.policy import Lateness
-from mlkata.course.receipt import Receipt, read_receipt
+from mlkata.course.receipt import LATE, Receipt, read_receipt
 from mlkata.course.records import TOTAL, Graded, Item, Override, Record
 from mlkata.course.snapshot import files_hash
 from mlkata.portable.result import ExerciseResult, Result
-from mlkata.submission import Unreadable
+from mlkata.submission import Submission, Unreadable
 
 # "ungraded": never graded, or the files, checks or limits have changed since. `mlkata grade` settles it.
 State = Literal["graded", "missing", "held", "ungraded"]
-
-# What nbgrader leaves in a released cell for a written answer.
-_PLACEHOLDER = "YOUR ANSWER HERE"
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,10 @@ class ItemMark:
     auto_score: float | None
     # Whether a person set the score or added extra credit, in the formgrader or with `override`.
     is_manual: bool
-    # The formgrader's comment, and the reason for an override.
+    # The formgrader's comment.
     comment: str
+    # The reason given to `override`.
+    reason: str
     # The text of a written answer. Empty for an exercise.
     answer: str
 
@@ -63,6 +62,8 @@ class Mark:
     penalties: dict[str, float] = field(default_factory=dict)
     # Replaces the whole score, late penalty included.
     override: Override | None = None
+    # The source cells that were graded, by module.
+    modules: Submission = field(default_factory=dict)
     # The student's code by topic, as (grade_id or None, source).
     answer_cells: dict[str, list[tuple[str | None, str]]] = field(default_factory=dict)
 
@@ -97,10 +98,9 @@ def marks(course: Course, name: str) -> list[Mark]:
 
 def each_mark(assignment: Assignment) -> Iterator[Mark]:
     """The same, one at a time, for a class too large to hold."""
-    roster = assignment.course.roster()
     for id in assignment.students():
         handed_in, _ = collect(assignment, id)
-        yield mark_of(assignment, roster.get(id, Student(id)), assignment.record(id), handed_in)
+        yield mark_of(assignment, assignment.course.student(id), assignment.record(id), handed_in)
 
 
 def collect(assignment: Assignment, student: str) -> tuple[HandedIn | None, dict[str, bytes]]:
@@ -108,7 +108,7 @@ def collect(assignment: Assignment, student: str) -> tuple[HandedIn | None, dict
     if not folder.is_dir():
         return None, {}
     try:
-        files = read_files(folder)
+        files = {name: data for name, data in read_files(folder).items() if name != LATE}
         return HandedIn(files_hash(files), read_receipt(folder)), files
     except Unreadable as error:
         return HandedIn(files_hash({str(error): b""}), fault=str(error)), {}
@@ -154,7 +154,8 @@ def _before_override(assignment: Assignment, student: Student, record: Record, h
     for each in items.values():
         earned[each.item.topic] += each.score or 0
     penalties = {topic: round(max(0, score) * lateness.share, 2) for topic, score in earned.items() if lateness}
-    mark = replace(mark, result=result, items=items, penalties=penalties, answer_cells=record.graded.answer_cells)
+    mark = replace(mark, result=result, items=items, penalties=penalties)
+    mark = replace(mark, modules=record.graded.modules, answer_cells=record.graded.answer_cells)
     return replace(mark, state="graded", score=max(0, round(mark.raw_score - mark.late_penalty, 2)))
 
 
@@ -175,7 +176,8 @@ def _item_marks(assignment: Assignment, student: str, record: Record, result: Re
             None if score is None else round(score + (by_hand.extra_credit or 0), 2),
             auto,
             by_hand.score is not None or bool(by_hand.extra_credit),
-            "\n\n".join(text for text in (by_hand.comment, reason) if text),
+            by_hand.comment,
+            reason,
             answer,
         )
     return found
@@ -183,8 +185,7 @@ def _item_marks(assignment: Assignment, student: str, record: Record, result: Re
 
 def written_answer(graded: Graded, item: Item) -> str:
     """Empty if the student wrote nothing."""
-    text = graded.written.get(item.topic, {}).get(item.answer_cell, "").strip() if item.kind == "written" else ""
-    return "" if text == _PLACEHOLDER else text
+    return graded.written[item.topic].get(item.answer_cell, "") if item.kind == "written" else ""
 
 
 def in_points(result: Result, points: dict[str, float]) -> Result:

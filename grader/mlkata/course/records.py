@@ -7,6 +7,7 @@ import msgspec
 
 from mlkata.course.policy import Policy
 from mlkata.portable.result import Result
+from mlkata.submission import Submission
 from mlkata.wire import Limits
 
 
@@ -50,6 +51,8 @@ class Plan(msgspec.Struct, frozen=True):
     items: list[Item]
     titles: dict[str, str]
     policy: Policy = Policy()
+    # Private banks beyond those in the settings, relative to the course.
+    banks: list[str] = []
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -70,6 +73,7 @@ class Graded(msgspec.Struct, frozen=True, tag="graded"):
     time: datetime
     # In the bank's points. The assignment's own are applied when it is read.
     result: Result
+    modules: Submission
     written: dict[str, dict[str, str]]
     answer_cells: dict[str, list[tuple[str | None, str]]]
 

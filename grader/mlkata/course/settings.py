@@ -1,6 +1,7 @@
 """mlkata.toml: the settings of a whole course, which the instructor edits by hand."""
 
 import json
+import os
 import tomllib
 from pathlib import Path
 from typing import Literal
@@ -59,6 +60,11 @@ def read_settings(path: Path) -> Settings:
         if not 0 < value < 10**6:
             raise UserError(f"{path}: limits.{name} must be above 0 and below a million.")
     return settings
+
+
+def relative_path(path: Path, root: Path) -> str:
+    """So that a course and its banks can be moved together."""
+    return Path(os.path.relpath(path.resolve(), root)).as_posix()
 
 
 def settings_text(timezone: str, banks: list[str], confine: Confine) -> str:

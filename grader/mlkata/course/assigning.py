@@ -1,0 +1,136 @@
+"""Making an assignment, and bringing it up to date with its bank."""
+
+import json
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mlkata.bank import Bank, Topic
+from mlkata.course.assignment import Assignment, with_points
+from mlkata.course.course import Course
+from mlkata.course.policy import Policy
+from mlkata.course.records import Item, Plan
+from mlkata.course.settings import relative_path
+from mlkata.course.snapshot import Snapshot
+from mlkata.course.stock import require_nbgrader
+from mlkata.errors import UserError
+from mlkata.handout import source_notebook
+from mlkata.judge import Recording, record
+from mlkata.judge.versions import exercise_version
+
+
+def assign(
+    course: Course,
+    name: str,
+    choices: Sequence[str],
+    *,
+    due: datetime | None = None,
+    written: bool = False,
+    points: Mapping[str, float] | None = None,
+    policy: Policy | None = None,
+    banks: Sequence[Path] = (),
+    seed: int | None = None,
+) -> Assignment:
+    """`choices` are topics or topic.exercise. The seed is a random secret unless one is given."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}", name):
+        raise UserError(f"'{name}' cannot name an assignment. Use only letters, digits, _ and -.")
+    with course.locked():
+        if taken := [other for other in course.assignment_names if other.lower() == name.lower()]:
+            raise UserError(f"{taken[0]} is already assigned. Add --update to change it, or choose another name.")
+        if not choices:
+            raise UserError(f"Say what to assign, as in `mlkata assign {name} ridge`. `mlkata list` shows the topics.")
+        plan = Plan(secrets.randbits(63) if seed is None else seed, secrets.token_hex(), "", [], {}, policy or Policy())
+        assignment = _drafted(course, name, _with_banks(course, plan, banks), choices, written, points or {}, [])
+        write_handouts(assignment)
+        with course.database.transaction():
+            assignment.save()
+            assignment.gradebook.set_due(due)
+    return course.assignment(name)
+
+
+def update(
+    course: Course, name: str, choices: Sequence[str] = (), *, written: bool | None = None, banks: Sequence[Path] = ()
+) -> Assignment:
+    """Take up the bank as it is now. Unchanged checks keep their cases, and items keep their points."""
+    with course.locked():
+        old = course.assignment(name)
+        choices = choices or list(old.versions)
+        written = any(item.kind == "written" for item in old.items) if written is None else written
+        new = _drafted(course, name, _with_banks(course, old.plan, banks), choices, written, {}, old.recordings)
+        if (changed := old.points.keys() ^ new.points.keys()) and old.gradebook.has_submissions():
+            raise UserError(
+                f"{name} has been graded, so nbgrader cannot add or remove {', '.join(sorted(changed))}. "
+                f"To stop counting an exercise, use `mlkata policy {name} --drop EXERCISE`."
+            )
+        write_handouts(new)
+        with course.database.transaction():
+            new.save()
+    return course.assignment(name)
+
+
+def live_bank(course: Course, plan: Plan) -> Bank:
+    return Bank.with_builtin(course.root / folder for folder in [*plan.banks, *course.settings.banks])
+
+
+def _with_banks(course: Course, plan: Plan, banks: Sequence[Path]) -> Plan:
+    return replace(plan, banks=[relative_path(bank, course.root) for bank in banks]) if banks else plan
+
+
+def _drafted(
+    course: Course,
+    name: str,
+    plan: Plan,
+    choices: Sequence[str],
+    written: bool,
+    points: Mapping[str, float],
+    previous: Sequence[Recording],
+) -> Assignment:
+    require_nbgrader()
+    bank = live_bank(course, plan)
+    chosen = {bank.topic(topic): names for topic, names in bank.select(choices).items()}
+    kept = {item.id: item for item in plan.items}
+    items = [item for topic, names in chosen.items() for item in _items(topic, names, written)]
+    items = [replace(kept.get(item.id, item), version=item.version) for item in items]
+    items = with_points(items, points)
+    earlier = {recording.topic: recording for recording in previous}
+    recordings = [record(topic, plan.seed, names, previous=earlier.get(topic.name)) for topic, names in chosen.items()]
+    snapshot = Snapshot.take(course.snapshots, bank, recordings)
+    titles = {topic.name: topic.manifest.title for topic in chosen}
+    return Assignment(course, name, replace(plan, snapshot=snapshot.folder.name, items=items, titles=titles))
+
+
+def _items(topic: Topic, exercises: list[str], written: bool) -> list[Item]:
+    questions = topic.manifest.written if written else []
+    return [
+        *(
+            Item(topic.name, name, "exercise", topic.exercises[name].points, version=exercise_version(topic, name))
+            for name in exercises
+        ),
+        *(Item(topic.name, each.name, "written", each.points, version=each.question) for each in questions),
+    ]
+
+
+def write_handouts(assignment: Assignment) -> None:
+    """Write source/, and have nbgrader make release/ and the gradebook's cells from it."""
+    require_nbgrader()
+    from mlkata.course.stock.calls import generate_assignment
+
+    notebooks = {}
+    for recording in assignment.recordings:
+        items = [item for item in assignment.items if item.topic == recording.topic]
+        points = {item.answer_cell: item.points for item in items}
+        written = any(item.kind == "written" for item in items)
+        topic = assignment.bank.topic(recording.topic)
+        notebooks[f"{topic.name}.ipynb"] = source_notebook(topic, recording, points, written, assignment.limits)
+    folder = assignment.course.source / assignment.name
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in folder.glob("*.ipynb"):
+        if path.stem in assignment.bank.names:
+            path.unlink()
+    for name, notebook in notebooks.items():
+        (folder / name).write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
+    generate_assignment(assignment.course.root, assignment.name)

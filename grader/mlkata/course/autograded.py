@@ -1,0 +1,64 @@
+"""The notebook that the formgrader shows: a student's answers with our verdicts, and nothing of the handout."""
+
+import json
+from collections.abc import Iterator
+
+from mlkata.course.assignment import Assignment
+from mlkata.course.marks import ItemMark, Mark
+from mlkata.course.records import Item
+from mlkata.handout.cells import Json, code_cell, markdown_cell, notebook
+from mlkata.portable.result import ExerciseResult
+from mlkata.render.html import exercise_html
+
+# What nbgrader leaves in a released cell for a written answer.
+_NO_ANSWER = "YOUR ANSWER HERE"
+# Markdown passes one line of HTML through untouched, unless it seems to hold mathematics.
+_INERT = str.maketrans({"\n": "&#10;", "\r": "&#13;", "$": "&#36;", "\\": "&#92;"})
+
+
+def autograded_notebook(assignment: Assignment, mark: Mark, topic: str) -> str:
+    assert mark.result
+    # nbgrader can turn this notebook into feedback, so it shows no more than feedback may.
+    result = mark.result.concealed() if assignment.is_concealed else mark.result
+    waiting = {exercise.name: exercise for exercise in result.exercises if exercise.topic == topic}
+    cells = [markdown_cell(f"# {assignment.titles[topic]}")]
+    for grade_id, source in mark.answer_cells[topic]:
+        if grade_id in waiting:
+            exercise = waiting.pop(grade_id)
+            cells += _exercise_cells(mark.items[exercise.id].item, source, exercise)
+        else:
+            cells.append(code_cell(source))
+    for exercise in waiting.values():
+        cells += _exercise_cells(mark.items[exercise.id].item, f"# {exercise.name} has no cell of its own.", exercise)
+    for each in mark.items.values():
+        if each.item.topic == topic and each.item.kind == "written":
+            cells += _question_cells(each)
+    return json.dumps(notebook(cells))
+
+
+def _exercise_cells(item: Item, source: str, exercise: ExerciseResult) -> Iterator[Json]:
+    yield code_cell(source, nbgrader=_tag(item.answer_cell, solution=True))
+    # nbgrader reads a score from the plain text, and shows the HTML.
+    data = {"text/plain": repr(float(exercise.score)), "text/html": exercise_html(exercise)}
+    output = {"output_type": "execute_result", "execution_count": None, "metadata": {}, "data": data}
+    tag = _tag(item.graded_cell, grade=True, locked=True, points=item.max_score)
+    yield code_cell(f"# The checks of {item.name}", nbgrader=tag) | {"outputs": [output]}
+
+
+def _question_cells(question: ItemMark) -> Iterator[Json]:
+    item = question.item
+    yield markdown_cell(f"### `{item.name}`\n\n{item.version}")
+    tag = _tag(item.answer_cell, grade=True, solution=True, points=item.max_score)
+    yield markdown_cell(_inert_markdown(question.answer) if question.answer else _NO_ANSWER, nbgrader=tag)
+
+
+def _inert_markdown(text: str) -> str:
+    """The formgrader would run a script in a student's Markdown, so it gets the text already typeset."""
+    from mlkata.render.markdown import markdown_html  # most notebooks have no written answer
+
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markdown_html(text).translate(_INERT)}</div>'
+
+
+def _tag(grade_id: str, **settings: bool | float) -> Json:
+    flags = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+    return {"schema_version": 3, "grade_id": grade_id, **flags, **settings}

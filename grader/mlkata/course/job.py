@@ -1,0 +1,128 @@
+"""Grading one submission. This is all that runs in a pool or on a cluster, and it touches no course."""
+
+import platform
+import tempfile
+import threading
+import weakref
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from mlkata.course.intake import interpret
+from mlkata.course.records import Graded, Hold, Rules
+from mlkata.course.settings import Confine
+from mlkata.course.snapshot import Snapshot
+from mlkata.errors import BankError, UserError
+from mlkata.judge import CannotConfine, Launcher, Session, WorkerLost, judge
+from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.values import printable
+from mlkata.submission import Files, Submission, Unreadable
+
+_local = threading.local()
+
+
+class Job(msgspec.Struct, frozen=True):
+    files: Files
+    files_hash: str
+    rules: Rules
+    confine: Confine
+    # Verdicts that still stand, which are not run again.
+    known: list[ExerciseResult]
+
+
+class Shipped(msgspec.Struct, frozen=True):
+    """A snapshot on its way to a machine that does not share the course's disk."""
+
+    name: str
+    files: dict[str, bytes]
+    mlkata_version: str
+
+
+def run_job(job: Job, snapshot: Path | Shipped) -> bytes:
+    """A Graded or a Hold, as JSON. It raises only for what would stop every other job too."""
+    bench = Bench.of_this_thread()
+    opened = bench.open(snapshot)
+    try:
+        return msgspec.json.encode(_graded(job, bench, opened))
+    except CannotConfine:
+        raise
+    except Unreadable as error:
+        hold = Hold(job.files_hash, str(error), is_in_files=True)
+    except Exception as error:
+        blamed = "A fault in the bank" if isinstance(error, BankError) else "A fault in grading"
+        cause = str(error) if isinstance(error, BankError | WorkerLost) else repr(error)
+        hold = Hold(job.files_hash, printable(f"{blamed}: {cause}"[:1000]), is_in_files=False)
+    return msgspec.json.encode(hold)
+
+
+def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
+    recordings = snapshot.recordings
+    intake = interpret(job.files, {recording.topic: list(recording.exercises) for recording in recordings})
+    return Graded(
+        job.files_hash,
+        snapshot.folder.name,
+        {f"{each.topic}.{name}": recorded.version for each in recordings for name, recorded in each.exercises.items()},
+        job.rules,
+        software(),
+        datetime.now(UTC),
+        bench.judge(snapshot, intake.modules, job.rules, job.confine, job.known),
+        intake.modules,
+        intake.written,
+        intake.answer_cells,
+    )
+
+
+@cache
+def software() -> dict[str, str]:
+    return {"mlkata": version("mlkata"), "Python": platform.python_version(), "NumPy": version("numpy")}
+
+
+class Bench:
+    """What one thread keeps from job to job: the process that starts workers, and the decoded cases."""
+
+    def __init__(self) -> None:
+        self._launchers: dict[Confine, Launcher] = {}
+        self._snapshot: Snapshot | None = None
+        self._unpacked: tempfile.TemporaryDirectory[str] | None = None
+
+    @classmethod
+    def of_this_thread(cls) -> "Bench":
+        bench: Bench = vars(_local).setdefault("bench", cls())
+        return bench
+
+    def open(self, source: Path | Shipped) -> Snapshot:
+        if isinstance(source, Path):
+            if not self._snapshot or self._snapshot.folder != source:
+                self._snapshot = Snapshot(source)
+        elif not self._snapshot or self._snapshot.folder.name != source.name:
+            if source.mlkata_version != (own := software()["mlkata"]):
+                raise UserError(f"A worker has mlkata {own}, and this machine has {source.mlkata_version}.")
+            self._unpacked = tempfile.TemporaryDirectory(prefix="mlkata-cases-")
+            self._snapshot = Snapshot.of(Path(self._unpacked.name), source.files)
+        return self._snapshot
+
+    def launcher(self, confine: Confine) -> Launcher:
+        if confine not in self._launchers:
+            self._launchers[confine] = Launcher(confine)
+            weakref.finalize(self, self._launchers[confine].close)
+        return self._launchers[confine]
+
+    def judge(
+        self, snapshot: Snapshot, modules: Submission, rules: Rules, confine: Confine, known: list[ExerciseResult]
+    ) -> Result:
+        topics = [recording.topic for recording in snapshot.recordings]
+        try:
+            with Session(self.launcher(confine), modules, topics, rules.limits) as session:
+                return judge(snapshot.bank, snapshot.recordings, session, known=known, carry=rules.carry_forward)
+        except CannotConfine as error:
+            raise CannotConfine(
+                f"{error} Grade on Linux or in a container, or accept the risk with `confine` in mlkata.toml."
+            ) from None
+        except BaseException:
+            # It may be what broke, and the next student must not pay for that.
+            if launcher := self._launchers.pop(confine, None):
+                launcher.close()
+            raise
