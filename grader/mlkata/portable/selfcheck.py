@@ -50,7 +50,7 @@ class NotPassed(Exception):
         return [str(self)]
 
 
-class _OutOfTime(BaseException):
+class OutOfTime(BaseException):
     pass
 
 
@@ -107,7 +107,7 @@ class SelfCheck:
         with (
             quietly(printout),
             allowed_packages_only(self._namespace),
-            _as_when_graded(self._namespace),
+            as_when_graded(self._namespace),
             banning(exercise.banned, self._is_students),
         ):
             ask = partial(self._ask, self._namespace[name], printout)
@@ -121,11 +121,11 @@ class SelfCheck:
         return failed
 
     def _ask(self, function: Callable[..., Any], printout: Printout, arguments: Arguments) -> Reply:
-        reply = call(_time_limited(function, self._call_seconds), plain(arguments), printout, self._is_students)
+        reply = call(time_limited(function, self._call_seconds), plain(arguments), printout, self._is_students)
         fault = reply.fault
         if fault is None:
             return reply
-        if fault.exception == _OutOfTime.__name__:
+        if fault.exception == OutOfTime.__name__:
             fault = Fault("timeout", f"one call took more than {self._call_seconds:g} s of CPU time", fault.lines)
         # A kernel calls a cell by the name of a temporary file.
         return reply._replace(fault=replace(fault, lines=[replace(line, place="your cell") for line in fault.lines]))
@@ -163,12 +163,12 @@ def _is_final(tried: Attempt) -> bool:
     return isinstance(tried.problem, Fault) and tried.problem.cause in FINAL
 
 
-def _time_limited(function: Callable[..., Any], seconds: float) -> Callable[..., Any]:
+def time_limited(function: Callable[..., Any], seconds: float) -> Callable[..., Any]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         return function
 
     def interrupt(*details: object) -> None:
-        raise _OutOfTime
+        raise OutOfTime
 
     def limited(*arguments: Any) -> Any:
         before = signal.signal(signal.SIGPROF, interrupt)
@@ -183,7 +183,7 @@ def _time_limited(function: Callable[..., Any], seconds: float) -> Callable[...,
 
 
 @contextmanager
-def _as_when_graded(namespace: Namespace) -> Iterator[None]:
+def as_when_graded(namespace: Namespace) -> Iterator[None]:
     """In a kernel, `exit()` would end the session and `input()` would wait for ever."""
     stand_ins = {"input": refuse_input, "exit": sys.exit, "quit": sys.exit}
     hidden = {name: namespace[name] for name in stand_ins if name in namespace}
