@@ -12,6 +12,8 @@ Logarithms are natural, and arrays may have an integer dtype. Answers must be ri
 digits. Use NumPy and the standard library only.
 """
 
+# Limits: 4 s of CPU for one call, 120 s for all of an exercise's calls (up to about 150), and 512 MB of memory.
+
 import numpy as np
 
 Coins = tuple[float, float, float]

@@ -5,6 +5,8 @@ any integers, negative or with gaps. Probabilities are the observed shares, and 
 be right to about four significant digits. Use NumPy and the standard library only.
 """
 
+# Limits: 4 s of CPU for one call, 120 s for all of an exercise's calls (up to about 150), and 512 MB of memory.
+
 import numpy as np
 
 

@@ -5,6 +5,8 @@ inputs may have an integer dtype. No intercept is added unless an exercise says 
 about four significant digits. Use NumPy and the standard library only.
 """
 
+# Limits: 4 s of CPU for one call, 120 s for all of an exercise's calls (up to about 150), and 512 MB of memory.
+
 import numpy as np
 
 

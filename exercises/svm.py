@@ -8,6 +8,8 @@ Vectors are 1-D, and inputs may have an integer dtype. Answers must be right to 
 an exercise says otherwise. Use NumPy and the standard library only.
 """
 
+# Limits: 4 s of CPU for one call, 120 s for all of an exercise's calls (up to about 150), and 512 MB of memory.
+
 import numpy as np
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.msgpack import Decoder, Encoder, Ext
 
 from mlkata.portable.faults import Fault
+from mlkata.portable.values import MAX_ENTRIES, entries_in
 
 MAX_REPLY_BYTES = 2**21
 
@@ -48,7 +49,10 @@ def _unpacked(code: int, data: memoryview) -> Any:
     if code == _TUPLE:
         return tuple(unpack(data))
     header = _SHAPES[data[0]]
-    return np.ndarray(header.unpack_from(data)[1:], _DTYPES[code], data, header.size).copy()
+    array = np.ndarray(header.unpack_from(data)[1:], _DTYPES[code], data, header.size)
+    if not array.size and entries_in(array) > MAX_ENTRIES:
+        raise ValueError("an empty array with a huge axis")
+    return array.copy()
 
 
 unpack = Decoder(ext_hook=_unpacked).decode
@@ -64,9 +68,9 @@ class Cell(msgspec.Struct, frozen=True):
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds are CPU time, except that `waiting_seconds` catches code that sleeps."""
 
-    call_seconds: float = 2.0
-    exercise_seconds: float = 60.0
-    submission_seconds: float = 300.0
+    call_seconds: float = 4.0
+    exercise_seconds: float = 120.0
+    submission_seconds: float = 600.0
     waiting_seconds: float = 10.0
     memory_megabytes: int = 512
 

@@ -6,8 +6,13 @@ import textwrap
 from dataclasses import dataclass
 
 from mlkata.bank.manifest import Exercise
+from mlkata.wire import Limits
 
 _LINE_LENGTH = 120
+_LIMITS = (
+    f"# Limits: {Limits().call_seconds:g} s of CPU for one call, {Limits().exercise_seconds:g} s for all of an exercise's "
+    f"calls (up to about 150), and {Limits().memory_megabytes} MB of memory."
+)
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,8 @@ class Stub:
 
     def module(self, exercises: list[str] | None = None) -> str:
         functions = [self.functions[name] for name in exercises or self.functions]
-        return "\n\n\n".join([f"{self.docstring}\n\n{self.preamble}".strip(), *functions]) + "\n"
+        header = "\n\n".join(filter(None, [self.docstring, _LIMITS, self.preamble]))
+        return "\n\n\n".join([header, *functions]) + "\n"
 
 
 def generate(source: str, tree: ast.Module, exercises: list[tuple[Exercise, ast.FunctionDef]]) -> Stub:

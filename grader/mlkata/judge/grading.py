@@ -1,7 +1,9 @@
 """Grading a submission against recorded cases."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import cache
 
 from mlkata.bank import Bank, Topic
 from mlkata.judge.recorded import RecordedExercise, Recording
@@ -9,7 +11,7 @@ from mlkata.judge.replay import Replay
 from mlkata.judge.runners import Runner, no_stand_in
 from mlkata.judge.scoring import scored, unwritten
 from mlkata.judge.shrinking import shrunk
-from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.result import ExerciseResult, Result, Status
 from mlkata.portable.values import printable
 from mlkata.wire import Reach, Returned, Run
 
@@ -38,7 +40,9 @@ def judge(
         for name, recorded in recording.exercises.items():
             key = f"{topic.name}.{name}"
             if key not in results:
-                wrong = [other for other in _earlier(topic, name) if carry and _is_wrong(results.get(other))]
+                earlier = [results[other] for other in _earlier(topic, name) if carry and other in results]
+                # One that passed only with a stand-in is still wrong for whatever calls it.
+                wrong = {other.id: other.status for other in earlier if other.status != "passed" or other.carried}
                 results[key] = _judge_exercise(bank, topic, recorded, runner, wrong, recording.seed if shrink else None)
             graded.append(results[key])
     notes = [printable(note[:500]) for note in runner.loaded.notes[:20]]
@@ -53,32 +57,30 @@ def _earlier(topic: Topic, exercise: str) -> list[str]:
     return list(dict.fromkeys([f"{topic.name}.{name}" for name in before] + required))
 
 
-def _is_wrong(result: ExerciseResult | None) -> bool:
-    """An exercise that passed only with a stand-in is still wrong for whatever calls it."""
-    return result is not None and (result.status != "passed" or bool(result.carried))
-
-
 def _judge_exercise(
-    bank: Bank,
-    topic: Topic,
-    recorded: RecordedExercise,
-    runner: Runner,
-    wrong: list[str],
-    shrink_seed: int | None,
+    bank: Bank, topic: Topic, recorded: RecordedExercise, runner: Runner, wrong: dict[str, Status], seed: int | None
 ) -> ExerciseResult:
+    """`wrong` holds the earlier exercises that the reference may stand in for, and `seed` is for shrinking."""
     name = recorded.name
     if name not in runner.loaded.written.get(topic.name, ()):
         return unwritten(topic, name, runner)
-    result = _replayed(topic, recorded, runner, Replay(topic, name, runner), shrink_seed)
-    if result.status == "passed" or not wrong or not (called := runner.reach(Reach(topic.name, name, wrong))):
+    called = runner.reach(Reach(topic.name, name, list(wrong))) if wrong else []
+
+    @cache
+    def carried() -> ExerciseResult:
+        with closing(_StandIns(bank, runner, called)) as stand_ins:
+            result = _replayed(topic, recorded, runner, Replay(topic, name, runner, called, stand_ins.answer), seed)
+        return replace(result, carried=list(stand_ins.used))
+
+    # Waiting once more for a loop that is known to be endless could not improve on a pass.
+    if any(wrong[other] == "timeout" for other in called) and carried().status == "passed":
+        return carried()
+    result = _replayed(topic, recorded, runner, Replay(topic, name, runner), seed)
+    if result.status == "passed" or not called or not carried().carried:
         return result
-    stand_ins = _StandIns(bank, runner, called)
-    try:
-        retried = _replayed(topic, recorded, runner, Replay(topic, name, runner, called, stand_ins.answer), shrink_seed)
-    finally:
-        stand_ins.close()
-    is_better = retried.score > result.score or (retried.score == result.score and retried.status == "failed")
-    return replace(retried, carried=list(stand_ins.used)) if stand_ins.used and is_better else result
+    # For the same score, the stand-in's run is the one that shows this exercise's own mistake.
+    is_better = (carried().score, carried().status == "failed") > (result.score, False)
+    return carried() if is_better else result
 
 
 def _replayed(

@@ -51,12 +51,29 @@ class Process:
     # The watchdog kills the worker at this time.monotonic(), and then sets `kept_waiting`.
     deadline: float = float("inf")
     kept_waiting: bool = False
+    # Past the deadline, a worker that is only short of CPU on a busy machine may use this much more of it.
+    spare_cpu_seconds: float = 0.0
+    _overdue_since: tuple[float, float] | None = None
+
+    def has_run_out(self) -> bool:
+        deadline = self.deadline
+        if time.monotonic() <= deadline:
+            return False
+        try:
+            state, *fields = Path(f"/proc/{self.pid}/stat").read_text("latin-1").rpartition(")")[2].split()
+        except OSError:  # not Linux
+            return True
+        used = (int(fields[10]) + int(fields[11])) / os.sysconf("SC_CLK_TCK")
+        if not self._overdue_since or self._overdue_since[0] != deadline:
+            self._overdue_since = deadline, used
+        return state not in "RD" or used - self._overdue_since[1] > self.spare_cpu_seconds
 
 
 class Launcher:
     """Makes workers for one thread. Starting it early hides NumPy's import behind other work."""
 
-    def __init__(self, confine: Confine = "required") -> None:
+    def __init__(self, confine: Confine = "required", user: int | None = None) -> None:
+        """With `user`, confined workers also give up root for that user id."""
         self._confine = confine
         self._scratch = Path(tempfile.mkdtemp(prefix="mlkata-"))
         self._running: list[Process] = []
@@ -67,7 +84,7 @@ class Launcher:
         if hasattr(os, "fork"):
             self._control, theirs = socket.socketpair()
             with theirs:
-                self._parent = self._python("fork", stdin=theirs, stdout=subprocess.DEVNULL)
+                self._parent = self._python("fork", json.dumps(user), stdin=theirs, stdout=subprocess.DEVNULL)
             self._why_not_confined = None
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -171,7 +188,7 @@ class Launcher:
         while not self._closed.wait(_WATCHDOG_TICK):
             with self._lock, suppress(OSError):
                 for process in self._running:
-                    if time.monotonic() > process.deadline and not process.kept_waiting:
+                    if not process.kept_waiting and process.has_run_out():
                         process.kept_waiting = True
                         _kill_with_last_words(process.pid)
 

@@ -20,8 +20,6 @@ from mlkata.portable.calling import Reply
 from mlkata.portable.values import plain
 from mlkata.wire import pack
 
-__all__ = ["Recording", "record", "record_exercise"]
-
 
 def record(
     topic: Topic,

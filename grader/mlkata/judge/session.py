@@ -19,8 +19,6 @@ from mlkata.wire import Limits, Loaded, Reach, Returned, Run
 from mlkata.worker.running import StandIn
 from mlkata.worker.serve import FLOOD_MARK
 
-__all__ = ["Session", "WorkerLost"]
-
 _MOST_FATAL_STATEMENTS = 12
 # A worker reports its own CPU time and could lie, so a submission also has this multiple of it by the wall.
 _WALL_ALLOWANCE = 3
@@ -71,6 +69,8 @@ class Session:
         self._exercise_seconds_left = self._limits.exercise_seconds
 
     def reach(self, request: Reach) -> list[str]:
+        if self._is_used_up():
+            return []
         try:
             self._send(request)
             reply = self._receive()
@@ -129,11 +129,14 @@ class Session:
             self._seconds_left -= seconds
             self._exercise_seconds_left -= seconds
 
+    def _is_used_up(self) -> bool:
+        return self._seconds_left < 0 or time.monotonic() > self._end_of_wall_time
+
     def _overdue(self) -> Fault | None:
         if self._exercise_seconds_left < 0:
             seconds = self._limits.exercise_seconds
             return Fault("timeout", f"your function is too slow: its calls took over {seconds:g} s in all")
-        if self._seconds_left < 0 or time.monotonic() > self._end_of_wall_time:
+        if self._is_used_up():
             seconds = self._limits.submission_seconds
             return Fault("timeout", f"the whole submission used up its {seconds:g} s before this was finished")
         return None
@@ -142,11 +145,14 @@ class Session:
         unexplained = 0
         while len(self._skipped) <= _MOST_FATAL_STATEMENTS and unexplained < 2:
             self._process = self._launcher.start(self._limits.memory_megabytes)
+            self._process.spare_cpu_seconds = self._limits.call_seconds
             started = None
             try:
                 self._send(wire.Load(self.submission, self._topics, self._skipped, self._limits))
-                while isinstance(message := self._receive(), wire.Starting) and not self._overdue():
+                while isinstance(message := self._receive(), wire.Starting):
                     started = (message.place, message.line)
+                    if time.monotonic() > self._end_of_wall_time:
+                        raise WorkerLost("the submission's time ran out while it was being loaded")
                 if not isinstance(message, Loaded):
                     raise _Tampered
             except _Died as death:

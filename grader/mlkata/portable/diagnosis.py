@@ -12,6 +12,7 @@ from .result import NamedMistake
 # A wrong name is worse than none, so the bar is high.
 _LEAST_SHARE = 0.9
 _LEAST_CASES = 2
+_LEAST_SYMPTOMS = 3
 
 # Plain Python raises where NumPy returns nan or inf. Both are the same slip.
 _BREAKDOWN = "the arithmetic broke down"
@@ -39,8 +40,9 @@ def name_mistake(failures: Failures, known: Sequence[tuple[NamedMistake, Failure
     Whole answers are compared first. Where those may honestly differ, as thresholds do, it is enough that
     the same quantity is wrong by the same amount.
     """
-    for is_alike in (_same_answers, _same_symptom):
-        shares = [(_agreement(failures, theirs, is_alike), mistake) for mistake, theirs in known]
+    telling = (mistake for mistake in known if _has_varied_symptoms(mistake[1]))
+    for is_alike, candidates in ((_same_answers, known), (_same_symptom, telling)):
+        shares = [(_agreement(failures, theirs, is_alike), mistake) for mistake, theirs in candidates]
         best = max((share for share, _ in shares), default=0)
         if best >= _LEAST_SHARE:
             matches = [mistake for share, mistake in shares if share == best]
@@ -64,9 +66,18 @@ def _same_answers(ours: list[Any], theirs: list[Any]) -> bool:
 
 
 def _same_symptom(ours: list[Any], theirs: list[Any]) -> bool:
-    # A quantity that is 0 or 1 could have got there in too many ways.
-    is_telling = theirs[1] is not None and not np.isin(theirs[1][1], (0, 1)).all()
-    return (is_telling and _close(ours[1], theirs[1])) or _same_answers(ours, theirs)
+    return (theirs[1] is not None and _close(ours[1], theirs[1])) or _same_answers(ours, theirs)
+
+
+def _has_varied_symptoms(failures: Failures) -> bool:
+    """A quantity that is always 0, say, could have got there in too many ways."""
+    largest = set()
+    for _, observed in failures.values():
+        if observed is not None and isinstance(observed[1], float | np.ndarray | np.generic):
+            largest.add(round(float(np.max(observed[1])), 4))
+            if len(largest) >= _LEAST_SYMPTOMS:
+                return True
+    return False
 
 
 def _close(ours: Any, theirs: Any) -> bool:

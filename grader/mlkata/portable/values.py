@@ -59,7 +59,7 @@ def _plain(value: Any, depth: int, room: list[int]) -> Any:
 
 
 def _plain_array(array: np.ndarray, depth: int, room: list[int]) -> Any:
-    _spend(room, array.size + 1)
+    _spend(room, array.size or entries_in(array))
     kind = array.dtype.kind
     if kind in _WIDEST:
         return np.array(array, dtype=_WIDEST[kind])
@@ -69,6 +69,11 @@ def _plain_array(array: np.ndarray, depth: int, room: list[int]) -> Any:
             raise NotPlain("complex numbers")
         return np.array(array.real, dtype=float)
     return _plain(array.tolist(), depth + 1, room)
+
+
+def entries_in(array: np.ndarray) -> int:
+    """The array's size, but with an empty axis counted as 1: a billion empty rows are not free to list."""
+    return math.prod(length or 1 for length in array.shape)
 
 
 def _key(key: Any, room: list[int]) -> Any:

@@ -14,6 +14,8 @@ import socket
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from mlkata.worker.confine import Confinement, Unavailable
 from mlkata.worker.serve import Server, prepare
 
@@ -30,15 +32,16 @@ def serve_alone(memory_megabytes: int) -> None:
     Server(requests, replies, last_words).serve()
 
 
-def serve_forks(scratch: Path) -> None:
+def serve_forks(scratch: Path, user: int | None) -> None:
     control = socket.socket(fileno=os.dup(0))
     confinement, why_not = None, ""
     try:
-        confinement = Confinement(scratch)
+        confinement = Confinement(scratch, user)
     except Unavailable as error:
         why_not = str(error)
     for module in _PRELOADED.split():
         importlib.import_module(module)
+    _warm_up()
     gc.freeze()  # a collection in a worker would otherwise copy every inherited page
     workers: set[int] = set()
     try:
@@ -61,6 +64,13 @@ def serve_forks(scratch: Path) -> None:
         for worker in workers:
             _end(worker)
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _warm_up() -> None:
+    """Some builds of NumPy load their linear algebra on first use, from folders that a worker cannot read."""
+    matrix = np.eye(3) + 1
+    for routine in (np.linalg.svd, np.linalg.eigh, np.linalg.inv, np.unique):
+        routine(matrix @ matrix)
 
 
 def _fork(control: socket.socket, descriptors: list[int], confinement: Confinement | None, memory: int) -> int:
@@ -87,4 +97,4 @@ def _end(worker: int) -> int:
 if sys.argv[1] == "alone":
     serve_alone(int(sys.argv[2]))
 else:
-    serve_forks(Path.cwd())
+    serve_forks(Path.cwd(), json.loads(sys.argv[2]))

@@ -5,8 +5,12 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from landlockpy import Ruleset
 
 # Everything that computing and importing need. There is no socket, clone, exec, kill, ptrace, chmod or mount.
 _SYSTEM_CALLS = """
@@ -25,46 +29,69 @@ class Unavailable(Exception):
 
 
 class Confinement:
-    """Rules that are built once and then applied in each forked worker, while it has only one thread."""
+    """Rules that are built once and then applied in each forked worker, while it has only one thread.
 
-    def __init__(self, scratch: Path) -> None:
+    With `user`, root hands each worker to that user id. File permissions can then do without Landlock, in a
+    container that holds one student's work and keeps the bank private.
+    """
+
+    def __init__(self, scratch: Path, user: int | None) -> None:
         if sys.platform != "linux":
             raise Unavailable("confinement needs Linux")
         import landlockpy
 
-        if not landlockpy.supported():
+        if user is None and not landlockpy.supported():
             raise Unavailable("this kernel has no Landlock (Linux 5.13 or later, with Landlock enabled)")
-        try:
-            import pyseccomp
-        except RuntimeError as error:
-            raise Unavailable("libseccomp is not installed") from error
-
-        access = landlockpy.AccessFS
-        self._files = landlockpy.Ruleset()
-        for path in _readable():
-            self._files.allow_path(path, access.READ_FILE | (access.READ_DIR if path.is_dir() else access.NONE))
-        # Listing the standard library's own folder is how imports find its modules.
-        self._files.allow_path(sysconfig.get_path("stdlib"), access.READ_DIR)
-        self._files.allow_path(os.devnull, access.READ_FILE | access.WRITE_FILE)
-        # Only plain files, so that emptying the folder can neither fail nor follow a link.
-        own_files = access.READ_FILE | access.WRITE_FILE | access.TRUNCATE | access.MAKE_REG | access.REMOVE_FILE
-        self._files.allow_path(scratch, own_files | access.READ_DIR)
-
-        import fcntl
-
-        self._calls = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EACCES))
-        for name in _SYSTEM_CALLS.split():
-            self._calls.add_rule(pyseccomp.ALLOW, name)
-        for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
-            self._calls.add_rule(pyseccomp.ALLOW, "fcntl", pyseccomp.Arg(1, pyseccomp.EQ, command))
-        # Before Linux 6.2, Landlock lets a read-only open truncate its file.
-        for mask, flags in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
-            self._calls.add_rule(pyseccomp.ALLOW, "openat", pyseccomp.Arg(2, pyseccomp.MASKED_EQ, mask, flags))
+        if user is not None:
+            if os.geteuid() != 0:
+                raise Unavailable("only root can run workers as another user")
+            os.chown(scratch, user, user)
+        self._user = user
+        self._files = _file_rules(scratch) if landlockpy.supported() else None
+        self._calls = _call_rules()
 
     def apply(self) -> None:
-        self._files.restrict()
-        self._files.close()
+        if self._user is not None:
+            os.setgroups([])
+            os.setgid(self._user)
+            os.setuid(self._user)
+        if self._files:
+            self._files.restrict()
+            self._files.close()
         self._calls.load()
+
+
+def _file_rules(scratch: Path) -> "Ruleset":
+    from landlockpy import AccessFS, Ruleset
+
+    rules = Ruleset()
+    for path in _readable():
+        rules.allow_path(path, AccessFS.READ_FILE | (AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE))
+    # Listing the standard library's own folder is how imports find its modules.
+    rules.allow_path(sysconfig.get_path("stdlib"), AccessFS.READ_DIR)
+    rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+    # Only plain files, so that emptying the folder can neither fail nor follow a link.
+    changing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE
+    rules.allow_path(scratch, AccessFS.READ_FILE | AccessFS.READ_DIR | changing)
+    return rules
+
+
+def _call_rules() -> Any:
+    import fcntl
+
+    try:
+        from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
+    except RuntimeError as error:
+        raise Unavailable("libseccomp is not installed") from error
+    rules = SyscallFilter(ERRNO(errno.EACCES))
+    for name in _SYSTEM_CALLS.split():
+        rules.add_rule(ALLOW, name)
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    # Before Linux 6.2, Landlock lets a read-only open truncate its file.
+    for mask, flags in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+        rules.add_rule(ALLOW, "openat", Arg(2, MASKED_EQ, mask, flags))
+    return rules
 
 
 def _readable() -> list[Path]:

@@ -31,6 +31,8 @@ def prepare(last_words: int, memory_megabytes: int) -> None:
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     os.environ.clear()
+    # Other packages must look absent rather than forbidden: `from numpy import *` tries some optional ones.
+    sys.path[:] = [entry for entry in sys.path if entry.startswith(sys.base_prefix) and "-packages" not in entry]
     faulthandler.enable(last_words, all_threads=False)
     # A generator made without a seed then follows the seeded one, so a verdict repeats.
     np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
