@@ -8,7 +8,6 @@ from mlkata.bank import Bank, Exercise, Topic
 from mlkata.errors import UserError
 from mlkata.judge import InProcess, Recording, judge
 from mlkata.portable import expect
-from mlkata.portable.rules import python_function
 from mlkata.render.markdown import mathematics_errors
 
 _PYTHON_FENCE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -19,9 +18,7 @@ def audit_completeness(bank: Bank, topic: Topic, recording: Recording, findings:
     def require(condition: object, subject: str) -> None:
         findings.require(condition, "complete", subject)
 
-    stub = topic.path("exercises")
-    is_current = stub.is_file() and topic.text("exercises") == topic.stub.module()
-    require(is_current, f"exercises/{stub.name} is out of date: run `mlkata build`")
+    require(topic.has_current_stub, f"exercises/{topic.name}.py is out of date: run `mlkata build`")
     result = judge(bank, [recording], InProcess.trusted(topic.name, topic.stub.module()))
     require({e.status for e in result.exercises} == {"not_attempted"}, "the stub does not count as not attempted")
     require(len(topic.exercises) == len(topic.manifest.exercises), "an exercise is listed twice")
@@ -51,11 +48,6 @@ def _gaps(bank: Bank, topic: Topic, exercise: Exercise) -> list[str]:
                 gaps.append(f"requires {prerequisite}, which does not come before it")
         except UserError as error:
             gaps.append(f"requires {prerequisite}. {error}")
-    for shortcut in exercise.banned:
-        try:
-            python_function(shortcut)
-        except (ImportError, AttributeError, TypeError) as error:
-            gaps.append(f"cannot ban {shortcut}: {error}")
     return gaps
 
 

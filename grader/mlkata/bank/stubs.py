@@ -10,9 +10,9 @@ from mlkata.wire import Limits
 
 _LINE_LENGTH = 120
 _LIMITS = (
-    f"# Limits: {Limits().call_seconds:g} s of CPU for one call, {Limits().exercise_seconds:g} s for all of an exercise's "
-    f"calls (up to about 150), and {Limits().memory_megabytes} MB of memory."
-)
+    "# Limits: {0.call_seconds:g} s of CPU for one call, {0.exercise_seconds:g} s for all of an exercise's calls "
+    "(up to about 150), and {0.memory_megabytes} MB of memory."
+).format(Limits())
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,13 @@ class Topic:
         exercises = [(exercise, self.definition(name)) for name, exercise in self.exercises.items()]
         return stubs.generate(self.solution, self.solution_tree, exercises)
 
+    @property
+    def has_current_stub(self) -> bool:
+        return self.path("exercises").is_file() and self.text("exercises") == self.stub.module()
+
+    def write_stub(self) -> None:
+        self.path("exercises").write_text(self.stub.module(), encoding="utf-8", newline="\n")
+
     @cached_property
     def checks(self) -> dict[str, list[Check]]:
         """Each exercise's checks, public ones first."""

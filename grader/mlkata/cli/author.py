@@ -1,8 +1,10 @@
 """Commands for people who write topics."""
 
 import os
+import shlex
 import textwrap
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -11,20 +13,59 @@ from rich.console import Console
 
 from mlkata import audit as auditing
 from mlkata.audit.findings import Findings, Gate
-from mlkata.bank import Bank, builtin_root
-from mlkata.errors import unknown
+from mlkata.bank import Bank, builtin_root, scaffold
+from mlkata.errors import UserError, unknown
 from mlkata.render.terminal import console
 
 AtLeastOne = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 _LONGEST_DETAIL = 2500
+_USUAL_FOLDER = Path("bank")
 _CORES = os.cpu_count() or 1
+
+
+def _nearby_bank() -> Path | None:
+    return next((folder for folder in (Path(), _USUAL_FOLDER) if (folder / "solutions").is_dir()), None)
 
 
 def _bank_at(folder: Path | None) -> tuple[Bank, list[str]]:
     """The bank to work on, over the built-in one, and the names of its own topics."""
-    root = (folder or (Path() if Path("exercises").is_dir() else builtin_root())).resolve()
+    root = (folder or _nearby_bank() or builtin_root()).resolve()
     bank = Bank.with_builtin([root])
     return bank, [name for name in bank.names if bank.topic(name).root == root]
+
+
+def _require_among(topics: Iterable[str], own: list[str]) -> None:
+    for name in topics:
+        if name not in own:
+            raise unknown("topic in this bank", name, own)
+
+
+def new_topic(
+    name: str | None = None,
+    /,
+    *,
+    original: Annotated[str | None, Parameter(name="--from")] = None,
+    bank: Path | None = None,
+) -> None:
+    """Start a topic in a private bank. It passes the audit as it stands.
+
+    Parameters
+    ----------
+    name
+        The new topic's name. With --from it may be left out, and the copy then hides the original.
+    original
+        Copy this built-in topic instead of a one-exercise example.
+    bank
+        The bank's folder, made if need be. By default the current folder if it is a bank, else ./bank.
+    """
+    if not (name := name or original):
+        raise UserError("Give the new topic a name, or copy one with --from TOPIC.")
+    root = bank or _nearby_bank() or _USUAL_FOLDER
+    for path in scaffold.new_topic(root, name, Bank.with_builtin().topic(original) if original else None):
+        print(path)
+    option = f" --bank {shlex.quote(str(root))}"
+    print(f"\nEdit these, then run `mlkata build{option}` and `mlkata audit {name}{option}`.")
+    print(f"To set it as homework: mlkata assign NAME {name}{option}")
 
 
 def build(*topics: str, bank: Path | None = None) -> None:
@@ -35,18 +76,16 @@ def build(*topics: str, bank: Path | None = None) -> None:
     topics
         The topics to build. By default, all of the bank's.
     bank
-        The bank's folder. By default the current one if it is a bank, else the built-in bank.
+        The bank's folder. By default the current folder or ./bank if either is a bank, else the built-in bank.
     """
     opened, own = _bank_at(bank)
-    for name in topics or own:
-        if name not in own:
-            raise unknown("topic in this bank", name, own)
-        topic = opened.topic(name)
-        path, stub = topic.path("exercises"), topic.stub.module()
-        is_current = path.is_file() and topic.text("exercises") == stub
-        if not is_current:
-            path.write_text(stub, encoding="utf-8", newline="\n")
-        print(f"exercises/{path.name} {'is up to date' if is_current else 'written'}")
+    _require_among(topics, own)
+    for topic in map(opened.topic, topics or own):
+        if topic.has_current_stub:
+            print(f"exercises/{topic.name}.py is up to date")
+        else:
+            topic.write_stub()
+            print(f"exercises/{topic.name}.py written")
 
 
 def audit(
@@ -64,7 +103,7 @@ def audit(
     topics
         The topics to audit. By default, all of the bank's.
     bank
-        The bank's folder. By default the current one if it is a bank, else the built-in bank.
+        The bank's folder. By default the current folder or ./bank if either is a bank, else the built-in bank.
     seeds
         How many different sets of cases to try.
     first_seed
@@ -78,9 +117,7 @@ def audit(
     own += [
         name for name, path in opened.question_files.items() if name not in own and path.parents[1] == opened.roots[0]
     ]
-    for name in topics:
-        if name not in own:
-            raise unknown("topic in this bank", name, own)
+    _require_among(topics, own)
     out = console()
     totals: Counter[str] = Counter()
     faults = 0

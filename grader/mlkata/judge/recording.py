@@ -17,6 +17,7 @@ from mlkata.judge.runners import InProcess
 from mlkata.judge.versions import check_version, exercise_version
 from mlkata.portable.attempt import Arguments, attempt, failure_of
 from mlkata.portable.calling import Reply
+from mlkata.portable.rules import python_function
 from mlkata.portable.values import plain
 from mlkata.wire import pack
 
@@ -41,8 +42,7 @@ def record(
 def record_exercise(
     topic: Topic, exercise: str, seed: int, *, previous: RecordedExercise | None = None, mistakes: bool = True
 ) -> RecordedExercise:
-    if not any(check.kind == "pin" for check in topic.checks[exercise]):
-        raise BankError(f"{topic.name}.{exercise} has no pinning check, so no answer could earn a point.")
+    _require_gradable(topic, exercise)
     version = exercise_version(topic, exercise)
     if previous and previous.version == version:
         return previous
@@ -63,6 +63,16 @@ def record_exercise(
 def trusted(topic: str, source: str) -> InProcess:
     """A module of the bank's own, loaded once."""
     return InProcess.trusted(topic, source)
+
+
+def _require_gradable(topic: Topic, exercise: str) -> None:
+    if not any(check.kind == "pin" for check in topic.checks[exercise]):
+        raise BankError(f"{topic.name}.{exercise} has no pinning check, so no answer could earn a point.")
+    for shortcut in topic.exercises[exercise].banned:
+        try:
+            python_function(shortcut)
+        except (ImportError, AttributeError, TypeError) as error:
+            raise BankError(f"{topic.name}.{exercise} cannot ban {shortcut}: {error}") from error
 
 
 def _record_check(topic: Topic, check: Check, seed: int) -> RecordedCheck:

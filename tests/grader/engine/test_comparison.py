@@ -41,7 +41,7 @@ class SeriesLike:
         (lambda: Fraction(1, 2), 0.5),
         (lambda: 0.5, np.array([0.5])),
         (lambda: np.inf, np.inf),
-        (lambda: [], np.zeros((0, 3))),
+        (list, np.zeros((0, 3))),
         (lambda: [VECTOR.tolist(), np.float32(2)], (VECTOR, 2.0)),
         (lambda: np.array([1.0, 2.0]), (1.0, 2.0)),
         (lambda: Counter(np.array([7.0, 7.0, -1.0])), {7: 2, -1: 1}),

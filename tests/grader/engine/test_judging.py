@@ -1,10 +1,9 @@
 """Scores, names of mistakes, banned shortcuts and carrying a mistake forward."""
 
-import shutil
-
 import pytest
 
 from mlkata.bank import Bank
+from mlkata.bank.scaffold import new_topic
 from mlkata.errors import BankError
 from mlkata.judge import InProcess, Recording, Session, judge, record
 from mlkata.judge.runners import one_module
@@ -26,12 +25,7 @@ def edited(tmp_path, bank):
     """A private copy of a topic, with text replaced in one of its files."""
 
     def edit(topic, file, old, new):
-        for path in bank.roots[0].glob(f"[ers]*/{topic}.*"):
-            (tmp_path / path.parent.name).mkdir(exist_ok=True)
-            shutil.copy(path, tmp_path / path.parent.name)
-        for folder in ("tests/hidden", "tests/mistakes"):
-            (tmp_path / folder).mkdir(parents=True, exist_ok=True)
-            shutil.copy(bank.topic(topic).path(folder), tmp_path / folder)
+        new_topic(tmp_path, topic, bank.topic(topic))
         text = (tmp_path / file).read_text()
         assert old in text
         (tmp_path / file).write_text(text.replace(old, new, 1))
@@ -60,7 +54,8 @@ def test_mistake_is_named_although_thresholds_differ(graded):
     source = """
         def best_threshold(x, labels):
             values = np.unique(x)
-            return min(((t, conditional_entropy(x <= t, labels)) for t in (values[1:] + values[:-1]) / 2), key=lambda p: p[1])
+            scored = [(conditional_entropy(x <= t, labels), t) for t in (values[1:] + values[:-1]) / 2]
+            return min(scored)[::-1]
     """
     assert graded(source, "best_threshold").exercises[0].mistake.id == "entropy_returned_for_gain"
 
@@ -191,7 +186,8 @@ def test_banned_shortcuts(edited, launcher, preamble, call, allowed):
         'name = "ridge"\n',
         'name = "ridge"\nbanned = ["np.linalg.pinv", "np.linalg.svd"]\n',
     )
-    source = f"{preamble}\ndef ridge(Phi, y, lam):\n    A, v = Phi.T @ Phi + lam * np.eye(Phi.shape[1]), Phi.T @ y\n    return {call}"
+    source = f"{preamble}\ndef ridge(Phi, y, lam):\n    A, v = Phi.T @ Phi + lam * np.eye(Phi.shape[1]), Phi.T @ y"
+    source += f"\n    return {call}"
     source += "\ndef generalized_ridge(Phi, y, lam, G):\n    return np.linalg.pinv(Phi.T @ Phi + lam * G) @ Phi.T @ y"
     cases = record(bank.topic("ridge"), 0, ["ridge", "generalized_ridge"], mistakes=False)
     with Session(launcher, one_module("ridge", source), ["ridge"]) as session:
