@@ -96,7 +96,8 @@ def select_lambda(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, folds: list[
     def held_out_error(lam: float) -> float:
         total = 0.0
         for test in folds:
-            train = np.setdiff1d(np.arange(len(y)), test)
+            train = np.ones(len(y), dtype=bool)
+            train[test] = False
             theta = ridge(Phi[train], y[train], lam)
             total += np.sum((Phi[test] @ theta - y[test]) ** 2)
         return total

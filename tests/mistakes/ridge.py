@@ -202,7 +202,7 @@ def intercept_left_out(X, y, lam):
 
 
 def held_out_residuals(Phi, y, lam, test):
-    train = np.setdiff1d(np.arange(len(y)), test)
+    train = np.delete(np.arange(len(y)), test)
     return Phi[test] @ ridge(Phi[train], y[train], lam) - y[test]
 
 

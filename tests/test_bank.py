@@ -1,0 +1,36 @@
+"""The built-in bank: a quick audit of every topic, and its answers through a real worker."""
+
+import pytest
+
+from mlkata.audit import audit
+from mlkata.bank import Bank, builtin_root
+from mlkata.bank.scaffold import new_topic
+from mlkata.judge import Launcher, Session, judge, record
+from mlkata.judge.runners import one_module
+
+BANK = Bank([builtin_root()])
+
+
+@pytest.mark.parametrize("name", sorted({*BANK.names, *BANK.question_files}))
+def test_audit_passes(name):
+    (findings,) = audit(BANK, [name], range(1))
+    assert findings.faults == {}
+    assert findings.remarks == []
+
+
+@pytest.mark.parametrize("name", BANK.names)
+def test_topic_has_drills_pictures_and_written_questions(name):
+    topic = BANK.topic(name)
+    assert all(path.is_file() for path in (topic.path("drills"), topic.path("drills", ".toml"), topic.path("plots")))
+    assert topic.manifest.written
+
+
+@pytest.mark.parametrize("name", BANK.names)
+def test_a_renamed_fork_grades_the_reference_in_a_confined_worker(name, tmp_path):
+    new_topic(tmp_path, "forked", BANK.topic(name))
+    bank = Bank.with_builtin([tmp_path])
+    fork = bank.topic("forked")
+    assert fork.stub == BANK.topic(name).stub
+    assert fork.mistakes == BANK.topic(name).mistakes
+    with Launcher() as launcher, Session(launcher, one_module("forked", fork.text("reference")), ["forked"]) as session:
+        assert judge(bank, [record(fork, seed=1, mistakes=False)], session).passed
