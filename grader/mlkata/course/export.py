@@ -37,18 +37,18 @@ def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Z
         penalty = mark.late_penalty if mark.items and not mark.override else None
         writer.writerow(
             [
-                _as_text(mark.student.id),
+                as_text(mark.student.id),
                 *map(_as_number, (final_score(mark, zero), mark.max_score)),
                 status_of(mark),
                 _as_number(penalty),
-                _as_text(mark.student.name),
+                as_text(mark.student.name),
                 *map(_as_number, scores),
             ]
         )
     return text.getvalue()
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

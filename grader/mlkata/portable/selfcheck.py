@@ -199,8 +199,13 @@ def as_when_graded(namespace: Namespace) -> Iterator[None]:
 def _report(result: ExerciseResult) -> str:
     if result.status == "passed":
         return f"✓ {result.name} passes the public examples. Hidden checks decide your grade."
-    lines = [f"{'·' if result.status == 'not_attempted' else '✗'} {result.name}   {headline(result)}"]
+    return f"{'·' if result.status == 'not_attempted' else '✗'} {result.name}   {feedback_text(result)}"
+
+
+def feedback_text(result: ExerciseResult) -> str:
+    """The headline and the feedback below it, as plain text."""
+    lines = [headline(result)]
     for row in feedback(result):
-        gap = "\n      " if "\n" in row.text else " " if row.role == "mistake" else "   "
-        lines.append(f"    {row.label}{gap}" + row.text.replace("\n", "\n      "))
+        gap = "\n" if "\n" in row.text else " " if row.label.endswith((":", "returned", "but")) else "   "
+        lines.append(f"    {row.label}" + f"{gap}{row.text}".replace("\n", "\n      "))
     return "\n".join(lines)

@@ -26,10 +26,11 @@ _HANDOUT_CODE = re.compile(
     r"|self_check\([\w\s\"',=.+-]*\);?(?=[ \t]*(?:#.*)?$))",
     re.MULTILINE,
 )
+_RUN_MAGIC = re.compile(r"^%run +[\"']?(?:\./)?(\w+)\.(?:py|ipynb)[\"']? *$", re.MULTILINE)
 _QUESTION = re.compile(rf"{QUESTION_HEADING} `([\w-]+)`")
 _PLACEHOLDER = "YOUR ANSWER HERE"
 _HAS_CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
-_RETYPED_CODE = re.compile(r"(?:[ \t]*(?:(?:#|import |from ).*)?\n)*+[ \t]*def[ \t]+\w+[ \t]*\(")
+_RETYPED_CODE = re.compile(r"(?:[ \t]*(?:(?:#|import |from ).*)?\n)*[ \t]*def[ \t]+\w+[ \t]*\(")
 _STATEMENT_START = re.compile(r"^(?=[A-Za-z_@%!])", re.MULTILINE)
 _DEFINITION = re.compile(r"(?:def|class|import|from)\s|@|\w+ *= *[-+\d.e]+ *(?:#|$)", re.MULTILINE)
 _DEFINED = re.compile(r"^[ \t]*def[ \t]+(\w+)[ \t]*[(（]|^(\w+)[ \t]*=[ \t]*lambda\b", re.MULTILINE)
@@ -156,7 +157,7 @@ def _code(cells: list[_RawCell], texts: list[str], is_notebook: bool) -> Iterato
         is_retyped = cell.cell_type != "code"
         if is_retyped and (cell.grade_id.startswith("written-") or not _RETYPED_CODE.match(text)):
             continue
-        source = _HANDOUT_CODE.sub(lambda found: _blank(found[0]), text)
+        source = _HANDOUT_CODE.sub(lambda found: _blank(found[0]), _RUN_MAGIC.sub(r"from \1 import *", text))
         is_ungraded = is_notebook and source.startswith(UNGRADED_MARK)
         if is_ungraded:
             source = "".join(

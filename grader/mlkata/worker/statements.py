@@ -2,7 +2,6 @@
 
 import ast
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,11 +13,15 @@ from mlkata.wire import Cell
 
 # Cell magics whose body is ordinary Python.
 _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun|writefile|file)\b")
-_TIMED = re.compile(r"^(\s*(?:[\w, ]+=\s*)?)%time\s+")
-_MAGIC = re.compile(r"^(\s*)(?:(?:[\w, ]+=\s*)?(?:%[A-Za-z%]|!(?!=)).*|\?.*|[\w.]+\?\??\s*)$")
-_DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
-_STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[A-Za-z_@]")
+_TIMED = re.compile(r"^(\s*(?:\w[\w, ]*=\s*)?)%time\s+")
+_MAGIC = re.compile(
+    r"^(\s*)(?:(?:\w[\w, ]*=\s*)?(?:%[A-Za-z%]|!(?!=)).*|\?.*|[\w.]+\?\??\s*|% ?\w.*|(?:pip3?|conda) install .*)$"
+)
+_DEFINITION = re.compile(r"(?:\A[ \t]*|^)(?:def|class)\s+(\w+)|^(\w+)\s*=", re.MULTILINE)
+_STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION_START = re.compile(r"(?:def|class|import|from)\s|@\w")
+_CONFLICT_MARK = re.compile(r"<{7}|={7}|>{7}")
+_FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#%!]", re.MULTILINE)
 _MOST_MAGICS = 200
 _LOOKALIKES = {
     "“": '"',
@@ -51,43 +54,61 @@ def statements(cell: Cell) -> Iterator[ast.stmt | Unparsed]:
     if not isinstance(whole, SyntaxError):
         yield from whole
         return
-    lines = textwrap.dedent(source).split("\n")
-    starts = [number for number, line in enumerate(lines) if number == 0 or _STATEMENT_START.match(line)]
+    # As in IPython, the first line's indent is taken off every line.
+    indent = found[1] if (found := _FIRST_INDENT.search(source)) else ""
+    lines = [line.removeprefix(indent) for line in source.split("\n")]
     start = 0
     while start < len(lines):
-        start, found = _next_statements(cell, lines, start, [later for later in starts if later > start])
-        yield from found
+        start, parsed = _next_statements(cell, lines, start)
+        yield from parsed
 
 
-def _next_statements(
-    cell: Cell, lines: list[str], start: int, later_starts: list[int]
-) -> tuple[int, list[ast.stmt] | list[Unparsed]]:
-    """The shortest run of lines from `start` that parses, else the broken run up to the next definition."""
+def _next_statements(cell: Cell, lines: list[str], start: int) -> tuple[int, list[ast.stmt] | list[Unparsed]]:
+    """The shortest run of lines from `start` that parses, else the broken run up to the next statement."""
     errors = []
-    for end in [*later_starts, len(lines)]:
+    for end in _later_starts(lines, start):
         found = _parsed(lines[start:end], start)
         if not isinstance(found, SyntaxError):
             return end, found
+        # A `def` with a stray space before it is no fault of the function above.
+        stray = min(found.lineno or 1, end) - 1
+        is_stray = isinstance(found, IndentationError) and stray > start and re.match(r" {1,3}def\s", lines[stray])
+        if is_stray and not isinstance(above := _parsed(lines[start:stray], start), SyntaxError):
+            return stray, above
         errors.append((end, found))
         # A decorator, a string or a bracket can go on over lines that look like new statements.
-        is_decorator = all(line.startswith("@") or not line.strip() for line in lines[start:end])
-        is_open = "never closed" in found.msg or "unterminated triple" in found.msg
-        at_definition = end == len(lines) or _DEFINITION_START.match(lines[end])
-        if not is_decorator and (at_definition or not is_open):
+        if all(line.startswith("@") or not line.strip() for line in lines[start:end]) and end < len(lines):
+            errors.clear()
+        elif not _is_open(found) or end == len(lines) or _DEFINITION_START.match(lines[end]):
             break
-    end, error = errors[1 if lines[start].startswith("@") and len(errors) > 1 else 0]
+    # If it closed in the end, the fault is further on. If not, what follows is no part of it.
+    end, error = errors[0 if _is_open(errors[-1][1]) else -1]
     names = [a or b for a, b in _DEFINITION.findall("\n".join(lines[start:end]))]
     return end, [Unparsed(names, syntax_fault(error, cell))]
 
 
+def _later_starts(lines: list[str], start: int) -> Iterator[int]:
+    for number in range(start + 1, len(lines)):
+        line = lines[number]
+        # Cutting at a merge conflict's mark would leave half a function that seems whole.
+        is_inside = _CONFLICT_MARK.match(line) and "".join(lines[number + 1 : number + 2])[:1].isspace()
+        if _STATEMENT_START.match(line) and not is_inside and not lines[number - 1].endswith("\\"):
+            yield number
+    yield len(lines)
+
+
+def _is_open(error: SyntaxError) -> bool:
+    return "never closed" in error.msg or "unterminated triple" in error.msg
+
+
 def _parsed(lines: list[str], offset: int) -> list[ast.stmt] | SyntaxError:
     """Only a line that Python rejects is taken for a magic, so `%` and `!` in real code are left alone."""
-    lines = [""] * offset + lines
+    lines = lines.copy()
     for _ in range(_MOST_MAGICS):
         try:
-            return ast.parse("\n".join(lines)).body
+            return ast.parse("\n" * offset + "\n".join(lines)).body
         except SyntaxError as error:
-            index = min((error.lineno or 1), len(lines)) - 1
+            index = max(0, min((error.lineno or 1) - offset, len(lines)) - 1)
             line = lines[index]
             lines[index] = _TIMED.sub(r"\1", line) if _TIMED.match(line) else _MAGIC.sub(r"\1pass", line)
             if lines[index] == line:
