@@ -37,7 +37,7 @@ def change_policy(
         new = Assignment(course, name, replace(old.plan, items=items, policy=policy or old.policy))
         factors = {now.id: now.points / was.points for was, now in zip(old.items, items) if now.points != was.points}
         if factors:
-            from mlkata.course.assigning import write_handouts  # handouts state the points
+            from mlkata.course.handouts import write_handouts  # handouts state the points
 
             write_handouts(new)
         with course.database.transaction():
@@ -57,13 +57,14 @@ def extend(course: Course, name: str, student: str, extension: timedelta) -> lis
         if not timedelta(0) <= extension <= _LONGEST_EXTENSION:
             raise UserError("An extension must end after the due date, and within ten years of it.")
         assignment.require_due()
+        was_concealed = assignment.is_concealed
         with course.database.transaction():
             record = assignment.record(student)
             record.early_extension = None if assignment.gradebook.has_rows(student) else extension or None
             assignment.save_record(student, record)
             assignment.gradebook.set_extension(student, extension)
         # Everyone's feedback is concealed until the last deadline.
-        is_everyone = course.assignment(name).is_concealed != assignment.is_concealed
+        is_everyone = course.assignment(name).is_concealed != was_concealed
         return refresh_feedback(course, name, None if is_everyone else [student])
 
 

@@ -1,6 +1,5 @@
 """Making an assignment, and bringing it up to date with its bank."""
 
-import json
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -12,13 +11,13 @@ from msgspec.structs import replace
 from mlkata.bank import Bank, Topic
 from mlkata.course.assignment import Assignment, with_points
 from mlkata.course.course import Course
+from mlkata.course.handouts import write_handouts
 from mlkata.course.policy import Policy
 from mlkata.course.records import Item, Plan
 from mlkata.course.settings import relative_path
 from mlkata.course.snapshot import Snapshot
 from mlkata.course.stock import require_nbgrader
 from mlkata.errors import UserError
-from mlkata.handout import source_notebook
 from mlkata.judge import Recording, record
 from mlkata.judge.versions import exercise_version
 
@@ -112,25 +111,3 @@ def _items(topic: Topic, exercises: list[str], written: bool) -> list[Item]:
         ),
         *(Item(topic.name, each.name, "written", each.points, version=each.question) for each in questions),
     ]
-
-
-def write_handouts(assignment: Assignment) -> None:
-    """Write source/, and have nbgrader make release/ and the gradebook's cells from it."""
-    require_nbgrader()
-    from mlkata.course.stock.calls import generate_assignment
-
-    notebooks = {}
-    for recording in assignment.recordings:
-        items = [item for item in assignment.items if item.topic == recording.topic]
-        points = {item.answer_cell: item.points for item in items}
-        written = any(item.kind == "written" for item in items)
-        topic = assignment.bank.topic(recording.topic)
-        notebooks[f"{topic.name}.ipynb"] = source_notebook(topic, recording, points, written, assignment.limits)
-    folder = assignment.course.source / assignment.name
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in folder.glob("*.ipynb"):
-        if path.stem in assignment.bank.names:
-            path.unlink()
-    for name, notebook in notebooks.items():
-        (folder / name).write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
-    generate_assignment(assignment.course.root, assignment.name)

@@ -83,8 +83,8 @@ def _cluster(snapshot: Snapshot, scheduler: str) -> Iterator[Executor]:
         # As a task's result the snapshot travels once to each worker, and is sent again if they are all lost.
         packed = Shipped(snapshot.folder.name, snapshot.files(), software()["mlkata"])
         shipped = client.submit(_itself, packed, pure=False)
-        pool = client.get_executor(pure=False)
-        threads = lru_cache(maxsize=1)(lambda _: sum(client.nthreads().values()))
+        pool = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        threads = lru_cache(maxsize=1)(lambda _: sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
         yield Executor(
             lambda job: pool.submit(run_job, job, shipped),
             # Workers come and go, so count them again every few seconds.

@@ -46,6 +46,16 @@ class Gradebook:
             notebook = self._found("SELECT id FROM notebook WHERE name = ? AND assignment_id = ?", item.topic, self._id)
             graded = self._found(cell, item.graded_cell, notebook, "GradeCell")
             cells[item.id] = _Cells(notebook, graded, self._found(cell, item.answer_cell, notebook, "SolutionCell"))
+        sql = (
+            "SELECT base_cell.id, base_cell.name FROM base_cell JOIN notebook ON notebook.id = notebook_id"
+            " WHERE assignment_id = ? AND type != 'SolutionCell'"
+        )
+        ours = {each.graded for each in cells.values()}
+        if foreign := [name for id, name in self._db.run(sql, self._id) if id not in ours]:
+            raise UserError(
+                f"source/{self._name} has graded cells that mlkata would not count: {', '.join(foreign)}. "
+                "Remove them, and put your own questions in a bank."
+            )
         return cells
 
     def _found(self, sql: str, *values: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from mlkata.course.times import parse_zone
 from mlkata.errors import UserError
 from mlkata.wire import Limits
 
@@ -59,6 +60,8 @@ def read_settings(path: Path) -> Settings:
     for name, value in msgspec.structs.asdict(settings.limits).items():
         if not 0 < value < 10**6:
             raise UserError(f"{path}: limits.{name} must be above 0 and below a million.")
+    if settings.timezone:
+        parse_zone(settings.timezone)
     return settings
 
 

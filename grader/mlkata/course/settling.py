@@ -136,7 +136,8 @@ def _answer(assignment: Assignment, graded: Graded, item: Item) -> object:
 
 def _note_change(record: Record, mark: Mark, reasons: list[str], set_aside: list[str]) -> str:
     scores = {id: each.score for id, each in mark.items.items()}
-    old, new = record.standing, Standing(mark.score, scores, mark.late_penalty, mark.override and mark.override.score)
+    override = mark.override.score if mark.override else None
+    old, new = record.standing, Standing(mark.score, scores, mark.late_penalty, override)
     if old is None and mark.score is None:
         return ""
     record.standing = new

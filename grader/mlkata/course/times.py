@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from mlkata.errors import UserError
@@ -13,7 +14,7 @@ _TIME = re.compile(
     r"(?: ?(?P<half>[AP]M)\b)? ?(?P<zone>\S*)",
     re.IGNORECASE,
 )
-_OFFSET = re.compile(r"(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?)", re.IGNORECASE)
+_OFFSET = re.compile(r"(?:UTC|GMT)?([+-]\d\d(?::?[0-5]\d)?)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)(?![a-z]) ?")
 _SECONDS = {"d": 86400, "h": 3600, "m": 60}
 
@@ -32,6 +33,8 @@ def parse_time(text: str, default_zone: str = "") -> datetime:
         raise UserError(f"'{text}' mixes the 12-hour and 24-hour clocks. {_EXAMPLE}")
     try:
         time = datetime.fromisoformat(f"{match['date']} {hour:02}{match['rest']}").replace(tzinfo=parse_zone(zone))
+        if not 1970 < time.year < 3000:
+            raise ValueError("the year is out of range")
         if time.utcoffset() != time.replace(fold=1).utcoffset():
             raise UserError(f"Clocks change at '{text}', so it is unclear. Give an offset such as +01:00 instead.")
         return time.astimezone(UTC)
@@ -45,9 +48,15 @@ def parse_zone(name: str) -> tzinfo:
     if (offset := _OFFSET.fullmatch(name)) and int(offset[1][1:3]) <= 14:
         return datetime.fromisoformat(f"2000-01-01 00:00{offset[1]}").tzinfo or UTC
     # CST is three zones, and EST ignores summer time, so only a place will do.
-    if "/" in name and (found := [zone for zone in available_timezones() if zone.lower() == name.lower()]):
-        return ZoneInfo(found[0])
+    if name.lower() in _places():
+        return ZoneInfo(_places()[name.lower()])
     raise UserError(f"'{name}' is not a clear time zone. Use a place such as America/New_York, an offset, or UTC.")
+
+
+@cache
+def _places() -> dict[str, str]:
+    # Etc/GMT+5 is five hours behind GMT.
+    return {zone.lower(): zone for zone in available_timezones() if "/" in zone and "GMT" not in zone}
 
 
 def parse_duration(text: str) -> timedelta:

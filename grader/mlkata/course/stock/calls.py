@@ -10,7 +10,7 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import URL, create_engine, text
-from traitlets.config import PyFileConfigLoader
+from traitlets.config.loader import PyFileConfigLoader
 
 from mlkata.errors import UserError
 
@@ -29,7 +29,7 @@ def create_gradebook(path: Path) -> None:
 
 def generate_assignment(root: Path, name: str) -> None:
     """From source/ to release/ and the gradebook's cells, as `nbgrader generate_assignment --force` does."""
-    config = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()  # type: ignore[no-untyped-call]
+    config = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(logging.StreamHandler())
     folders = CourseDirectory(config=config, root=str(root), assignment_id=name)
