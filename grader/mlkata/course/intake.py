@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mlkata.course.receipt import LATE, SECRET, TIMESTAMP
 from mlkata.submission import Document, Files, Submission, Unreadable, find_work, read_file, read_folder
-from mlkata.submission.notebooks import defined_names
 
 __all__ = ["Intake", "Unreadable", "interpret", "read_files"]
 
@@ -46,8 +45,10 @@ def interpret(files: Files, exercises: Mapping[str, Collection[str]]) -> Intake:
 
 
 def _answer_cells(document: Document | None, exercises: Collection[str]) -> list[tuple[str | None, str]]:
-    """A cell belongs to the exercise that it is the last to define, whatever its metadata says."""
-    code = [code for code in document.code if not code.is_aside or defined_names(code.source)] if document else []
-    last = {name: index for index, cell in enumerate(code) for name in defined_names(cell.source) if name in exercises}
-    grade_ids = {index: name for name, index in reversed(last.items())}
-    return [(grade_ids.get(index), cell.source.strip("\n")) for index, cell in enumerate(code)]
+    """A cell belongs to the exercise whose graded definition it holds, whatever its metadata says."""
+    code = [code for code in document.code if not code.is_aside or code.defined] if document else []
+    by_precedence = sorted(code, key=lambda cell: not cell.is_aside)
+    homes = {name: cell for cell in by_precedence for name in cell.defined}
+    homes |= {name: cell for cell in by_precedence for name in cell.attempted}
+    grade_ids = {homes[name].number: name for name in reversed(list(exercises)) if name in homes}
+    return [(grade_ids.get(cell.number), cell.source.strip("\n")) for cell in code]

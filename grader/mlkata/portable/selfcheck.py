@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from types import FrameType
@@ -20,7 +20,7 @@ from .expect import Mismatch, expect_close
 from .faults import FINAL, Fault
 from .result import CheckResult, ExerciseResult, NamedMistake
 from .rules import Namespace, allowed_packages_only, banning
-from .values import plain
+from .values import as_code, plain
 from .wording import feedback, headline
 
 # The name of a reference function, its arguments and its value.
@@ -142,13 +142,21 @@ class _Reference:
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         def function(*arguments: Any) -> Any:
+            arguments = plain(arguments)
             for called, recorded, value in self._calls:
-                with suppress(Mismatch):
-                    expect_close((name, plain(arguments)), (called, recorded), rtol=1e-9, atol=1e-12)
+                if called == name and _are_alike(arguments, recorded):
                     return value
             raise LookupError(f"This handout lacks a value of {name}. That is no fault of yours: tell your instructor.")
 
         return function
+
+
+def _are_alike(ours: Arguments, recorded: Arguments) -> bool:
+    try:
+        expect_close(ours, recorded, rtol=1e-9, atol=1e-12)
+    except Mismatch:
+        return as_code(ours) == as_code(recorded)  # nan is close to nothing
+    return True
 
 
 def _compiled(name: str, source: str) -> Callable[..., None]:

@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 50 * 2**20
 MAX_TOTAL_BYTES = 200 * 2**20
 MAX_FILES = 5000
 MAX_ARCHIVE_DEPTH = 3
+_LONGEST_PATH = 1000
 
 # Contents by relative path. A file that cannot hold code is listed, with no contents.
 Files = dict[str, bytes]
@@ -113,10 +114,9 @@ def _expanded(name: str, data: bytes, room: "Room", depth: int) -> Iterator[tupl
         raise Unreadable(f"{name} is inside more than the limit of {MAX_ARCHIVE_DEPTH - 1} other archives.")
     seen = set()
     with open_zip(io.BytesIO(data), name) as archive:
-        for path, member in members(archive):
-            path = f"{name}/{printable(path)}"
-            while path in seen:  # an archive may hold two files of one name
-                path = path.replace("/", "//", 1)
+        for number, (path, member) in enumerate(members(archive)):
+            # An archive may hold two files of one name.
+            path = printable(f"{name}/{number}/{path}" if f"{name}/{path}" in seen else f"{name}/{path}")
             seen.add(path)
             is_wanted = is_code(path) or is_zip(path)
             room.take(member.file_size if is_wanted else 0)
@@ -133,7 +133,7 @@ def open_zip(file: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
 def members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
     """The archive's files with their paths, less any clutter."""
     for member in archive.infolist():
-        path = member.filename.replace("\\", "/").removeprefix("./")
+        path = member.filename.replace("\\", "/").removeprefix("./")[-_LONGEST_PATH:]
         if not path.endswith("/") and not is_clutter(path):
             yield path, member
 

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,9 +53,12 @@ def read_paths(paths: Sequence[Path], exercises: Exercises, topic: str | None = 
 
     pile = _Pile(files, exercises, beside)
     topics = [topic] if topic else [name for name in exercises if pile.candidates(name)]
+    if topic:
+        pile.give_lone_file_to(topic)
     work = pile.work(topics, assigned=bool(topic))
     if not work.documents:
-        raise UserError(f"No exercise was found in {pile.listing()}. Name the topic with --topic.")
+        advice = f"None of them is about {topic}." if topic else "Name the topic with --topic."
+        raise UserError(f"No exercise was found in {pile.listing()}. {advice}")
     return work.modules, list(work.documents)
 
 
@@ -107,12 +111,20 @@ class _Pile:
                 self._documents += [Document(name, data)] if is_code(name) else []
             except Unreadable as error:
                 self._unreadable[name] = error
+        self._importable: dict[str, list[str]] = defaultdict(list)
+        for name in filter(is_code, self._files):
+            for module in _module_names(name):
+                self._importable[module].append(name)
         self._topics = {document: self._topics_of(document) for document in self._documents}
 
     def listing(self) -> str:
         names = list(self._files)
         more = f" and {len(names) - _LISTED_FILES} more" if len(names) > _LISTED_FILES else ""
         return ", ".join(names[:_LISTED_FILES]) + more or "an empty folder"
+
+    def give_lone_file_to(self, topic: str) -> None:
+        if len(self._documents) == 1:
+            self._topics[self._documents[0]] = [topic]
 
     def candidates(self, topic: str) -> list[Document]:
         return [document for document in self._documents if topic in self._topics[document]]
@@ -149,12 +161,13 @@ class _Pile:
             # A file with no `def` may still get its answers by import or assignment.
             return max(own, key=lambda document: (stem(document.name) == topic, len(document.bare_code)), default=None)
         helpers = {
-            other
+            name
             for document in attempts
-            for other in attempts
-            if other is not document and stem(other.name) != topic and _is_imported(other.name, document.imports)
+            for module in document.imports
+            for name in self._importable.get(module.lower(), [])
+            if name != document.name and stem(name) != topic
         }
-        rivals = [document for document in attempts if document not in helpers] or attempts
+        rivals = [document for document in attempts if document.name not in helpers] or attempts
         return _the_one(rivals, f"answers to {topic}")
 
     def _require_nothing_overlooked(self, topic: str, *, is_absent: bool) -> None:
@@ -172,10 +185,11 @@ class _Pile:
                     importers.append(helper)
 
     def _helper(self, module: str, importer: Document) -> Document | None:
-        for name, error in self._unreadable.items():
-            if _is_imported(name, [module]):
-                raise error
-        found = [document for document in self._documents if _is_imported(document.name, [module])]
+        names = self._importable.get(module.lower(), [])
+        for name in names:
+            if name in self._unreadable:
+                raise self._unreadable[name]
+        found = [document for document in self._documents if document.name in names] if names else []
         if not found and module in self._exercises:
             return self._chosen(module, assigned=False) or self._beside(module)
         # This is the file that Python found on the student's own machine.
@@ -194,11 +208,10 @@ class _Pile:
         return {grade_id: answer for grade_id, (_, answer) in answers.items()}
 
 
-def _is_imported(name: str, modules: Iterable[str]) -> bool:
-    """An LMS or a browser may have turned `utils.py` into `utils-1.py` or `utils (1).py`."""
-    title = _COPY_SUFFIX.sub("", stem(name)).lower()
-    dotted = f".{posixpath.dirname(name)}.{title}".replace("/", ".").lower()
-    return any(dotted.endswith(f".{module.lower()}") for module in modules)
+def _module_names(name: str) -> set[str]:
+    """What may import this file. An LMS or a browser turns `utils.py` into `utils-1.py` or `utils (1).py`."""
+    parts = [*name.lower().split("/")[-4:-1], _COPY_SUFFIX.sub("", stem(name)).lower()]
+    return {".".join(parts[start:]) for start in range(len(parts))}
 
 
 def _the_one(documents: list[Document], what: str) -> Document:

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated
 
 import msgspec
 
@@ -12,6 +13,7 @@ from mlkata.submission.files import Unreadable
 from mlkata.wire import Cell
 
 MAX_SOURCE_CHARACTERS = 10**6
+MAX_CELLS = 10_000
 
 # A handout's own parts are known by their text, because metadata gets lost.
 SETUP_OPENING = "# @title Set-up: run this cell first. It unpacks the self-checks.\nimport base64, zlib"
@@ -29,6 +31,8 @@ _HANDOUT_CODE = re.compile(
 _RUN_MAGIC = re.compile(r"^%run +[\"']?(?:\./)?(\w+)\.(?:py|ipynb)[\"']? *$", re.MULTILINE)
 _QUESTION = re.compile(rf"{QUESTION_HEADING} `([\w-]+)`")
 _PLACEHOLDER = "YOUR ANSWER HERE"
+# Colab keeps a picture inside the cell's text.
+_PASTED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]*")
 _HAS_CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _RETYPED_CODE = re.compile(r"(?:[ \t]*(?:(?:#|import |from ).*)?\n)*[ \t]*def[ \t]+\w+[ \t]*\(")
 _STATEMENT_START = re.compile(r"^(?=[A-Za-z_@%!])", re.MULTILINE)
@@ -52,16 +56,32 @@ class _RawCell(msgspec.Struct):
 
 
 class _Notebook(msgspec.Struct):
-    cells: list[_RawCell]
+    cells: Annotated[list[_RawCell], msgspec.Meta(max_length=MAX_CELLS)]
 
 
-class Code(NamedTuple):
+@dataclass(frozen=True)
+class Code:
     """A cell's code. A module is one cell, with the number 0."""
 
     number: int
     source: str
     # Code that is not meant as an answer: it was retyped as text, or is in a cell marked "Not graded".
     is_aside: bool = False
+
+    @cached_property
+    def defined(self) -> list[str]:
+        return defined_names(self.source)
+
+    @cached_property
+    def bare(self) -> str:
+        """Without comments, docstrings, magics and blank lines."""
+        return "\n".join(filter(None, map(str.rstrip, _PROSE.sub("", self.source).split("\n"))))
+
+    @cached_property
+    def attempted(self) -> list[str]:
+        """The functions that are defined as more than a stub."""
+        statements = _STATEMENT_START.split(self.bare)
+        return [name for statement in statements if not _is_stub(statement) for name in defined_names(statement)]
 
 
 class Document:
@@ -70,9 +90,9 @@ class Document:
         text = _text(name, data)
         self.is_notebook = ".ipynb" in name.rpartition("/")[2].lower() or bool(re.match(r'\s*\{\s*"', text))
         cells = _notebook_cells(name, text) if self.is_notebook else [_RawCell(source=text)]
-        texts = [_cleaned("".join(cell.source or "")) for cell in cells]
-        if sum(map(len, texts)) > MAX_SOURCE_CHARACTERS + _pasted_pictures(cells, texts):
-            raise Unreadable(f"{name} holds more than the limit of {MAX_SOURCE_CHARACTERS:,} characters of code.")
+        texts = list(map(_cell_text, cells))
+        if sum(map(len, texts)) > MAX_SOURCE_CHARACTERS:
+            raise Unreadable(f"{name} holds more than the limit of {MAX_SOURCE_CHARACTERS:,} characters of source.")
         self.code = [code for code in _code(cells, texts, self.is_notebook) if _HAS_CODE.search(code.source)]
         self.written = _written_answers(cells, texts)
 
@@ -85,7 +105,7 @@ class Document:
 
     @cached_property
     def defined(self) -> set[str]:
-        return {name for code in self.code for name in defined_names(code.source)}
+        return {name for code in self.code for name in code.defined}
 
     @cached_property
     def imports(self) -> set[str]:
@@ -93,15 +113,11 @@ class Document:
 
     @cached_property
     def bare_code(self) -> str:
-        """The code without comments, docstrings, magics and blank lines."""
-        lines = (line.rstrip() for code in self.code for line in _PROSE.sub("", code.source).split("\n"))
-        return "\n".join(filter(None, lines))
+        return "\n".join(code.bare for code in self.code if code.bare)
 
     @cached_property
     def attempted(self) -> set[str]:
-        """The functions that are defined at least once as more than a stub."""
-        statements = _STATEMENT_START.split(self.bare_code)
-        return {name for statement in statements if not _is_stub(statement) for name in defined_names(statement)}
+        return {name for code in self.code for name in code.attempted}
 
 
 def source_cells(name: str, data: bytes, module: str) -> list[Cell]:
@@ -143,13 +159,9 @@ def _notebook_cells(name: str, text: str) -> list[_RawCell]:
         raise Unreadable(f"{name} is not a complete Jupyter notebook ({error}). Save it again.") from error
 
 
-def _cleaned(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _pasted_pictures(cells: list[_RawCell], texts: list[str]) -> int:
-    """Colab keeps a pasted picture inside a cell's text, and that is not code."""
-    return sum(len(text) for cell, text in zip(cells, texts) if cell.cell_type != "code" and "data:image/" in text)
+def _cell_text(cell: _RawCell) -> str:
+    text = "".join(cell.source or "").encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    return text if cell.cell_type == "code" else _PASTED_PICTURE.sub("a picture: see the submitted notebook", text)
 
 
 def _code(cells: list[_RawCell], texts: list[str], is_notebook: bool) -> Iterator[Code]:

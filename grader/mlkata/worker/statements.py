@@ -77,7 +77,8 @@ def _next_statements(cell: Cell, lines: list[str], start: int) -> tuple[int, lis
             return stray, above
         errors.append((end, found))
         # A decorator, a string or a bracket can go on over lines that look like new statements.
-        if all(line.startswith("@") or not line.strip() for line in lines[start:end]) and end < len(lines):
+        is_decorator = all(line.startswith("@") or not line.strip() for line in lines[start:end])
+        if is_decorator and end < len(lines) and _DEFINITION_START.match(lines[end]):
             errors.clear()
         elif not _is_open(found) or end == len(lines) or _DEFINITION_START.match(lines[end]):
             break

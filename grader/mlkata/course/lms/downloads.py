@@ -52,7 +52,7 @@ class Attempt:
 
     def add(self, name: str, entry: Entry) -> None:
         while name in self.files:
-            name = f"again/{name}"
+            name = f"{len(self.files)}/{name}"
         self.files[name] = entry
 
 
@@ -148,10 +148,8 @@ def _in_folder(path: str, directory: Directory, titles: Collection[str]) -> tupl
     who = who if directory.knows(who) else _without(who, titles)
     if not who:
         return None
-    person = (
-        Person({"id": who}) if directory.knows(who) or not _is_name(who) else Person.named(who.replace("_", " "), {})
-    )
-    return who, Attempt(person), name
+    name_of_person = who.replace("_", " ") if _is_name(who) and not directory.knows(who) else ""
+    return who, Attempt(Person.named(name_of_person, {"handle": who})), name
 
 
 def _is_name(text: str) -> bool:

@@ -205,6 +205,7 @@ def _contents(entries: dict[str, Entry], *, keep_timestamp: bool) -> Files:
     reserved = {LATE, SECRET, NOT_IMPORTED, *([] if keep_timestamp else [TIMESTAMP])}
     room = Room()
     files: Files = {}
+    taken = set()
     for path in sorted(entries, key=lambda path: not (is_code(path) or is_zip(path))):
         name = "/".join(_safe(part) for part in path.split("/")[-8:] if part)
         if name.partition("/")[0].lower() in reserved:
@@ -218,8 +219,9 @@ def _contents(entries: dict[str, Entry], *, keep_timestamp: bool) -> Files:
                 raise
             data = b""
         # Neither on a disk that ignores case may one file take another's place.
-        while name.casefold() in map(str.casefold, files):
-            name = f"again/{name}"
+        while name.casefold() in taken:
+            name = f"{len(files)}/{name}"
+        taken.add(name.casefold())
         files[name] = data
     return files
 

@@ -12,6 +12,8 @@ from mlkata.course.course import Student
 # Kinds of identifier, the most trustworthy first. The first three are numbers inside an LMS.
 KINDS = ("moodle", "canvas", "brightspace", "id", "login", "email")
 _INTERNAL = KINDS[:3]
+# What a new student's id is made from. A handle is a folder's name, which may be any kind of identifier.
+ID_SOURCES = ("id", "login", "email", "handle", "canvas", "brightspace", "moodle")
 _BY_OTHER_KIND = len(KINDS)
 _BY_NAME = len(KINDS) + 1
 
@@ -41,7 +43,7 @@ class Person:
 
     @property
     def label(self) -> str:
-        key = next((self.keys[kind] for kind in ("id", "login", "email", *_INTERNAL) if kind in self.keys), "")
+        key = next((self.keys[kind] for kind in ID_SOURCES if kind in self.keys), "")
         return f"{self.name} ({key})" if self.name and key and key != self.name else self.name or key
 
     @cached_property
@@ -68,10 +70,13 @@ class Directory:
                 known |= {kind: [value]} if value else {}
             self._known[student.id] = known
             self._spellings[student.id] = Person({}, student.first_name or "", student.last_name or "").spellings
-            handles = [student.id, *(value for kind in KINDS[3:] for value in known.get(kind, []))]
+            handles = [
+                student.id,
+                *(value for kind in ID_SOURCES if kind not in _INTERNAL for value in known.get(kind, [])),
+            ]
             handles += [email.partition("@")[0] for email in known.get("email", [])]
             for key in (
-                *((kind, value) for kind, values in known.items() for value in values),
+                *((kind, value) for kind, values in known.items() if kind in KINDS for value in values),
                 *(("handle", handle.casefold()) for handle in handles),
                 *(("name", spelling) for spelling in self._spellings[student.id]),
             ):
@@ -104,7 +109,7 @@ class Directory:
             found = self._index.get(("handle", value.casefold()), set())
             if kind in _INTERNAL:  # it may equal somebody else's student number by chance
                 found = {id for id in found if self._spellings[id] & person.spellings or not self._spellings[id]}
-            yield _BY_OTHER_KIND, found
+            yield _BY_OTHER_KIND, {value} if value in found else found
         yield _BY_NAME, set().union(*(self._index.get(("name", spelling), ()) for spelling in person.spellings))
 
     def _contradicts(self, person: Person, student: str, rank: int) -> bool:

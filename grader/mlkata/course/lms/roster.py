@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlkata.course.course import Course, Student, require_usable_id
 from mlkata.course.lms.ledger import Ledger
-from mlkata.course.lms.people import Person
+from mlkata.course.lms.people import ID_SOURCES, Person
 from mlkata.course.lms.table import Table
 from mlkata.errors import UserError
 
@@ -49,10 +49,9 @@ def enrol(course: Course, ledger: Ledger, people: Sequence[Person], matches: Seq
 
 
 def _new_id(person: Person, taken: Collection[str]) -> str:
-    keys = person.keys
-    own = next((keys[kind] for kind in ("id", "login", "email", "canvas", "brightspace") if kind in keys), "")
+    kind = next(kind for kind in ID_SOURCES if kind in person.keys)
     # Moodle's number lasts for one assignment, so the name makes a better id.
-    wanted = re.sub(r"[/\\]", "_", own or person.name or keys["moodle"])
+    wanted = re.sub(r"[/\\]", "_", (kind == "moodle" and person.name) or person.keys[kind])
     require_usable_id(wanted)
     # Ids that differ only in case would share a folder on a Mac or Windows.
     spellings = (wanted if count == 1 else f"{wanted}-{count}" for count in range(1, len(taken) + 2))

@@ -137,7 +137,8 @@ def tidied(cell: str) -> str:
 
 
 def _reader(lines: list[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    # Spaces are kept, so that the file can be written back as it was, unless they hide an opening quote.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=any(f'{delimiter} "' in line for line in lines))
 
 
 def _columns(header: list[str], id_column: str | None) -> dict[str, int]:

@@ -1,0 +1,136 @@
+"""The handout's runner, unpacked from the set-up cell as a student's kernel would."""
+
+import ast
+import base64
+import functools
+import json
+import re
+import zlib
+
+import pytest
+
+from mlkata.bank import Bank, builtin_root
+from mlkata.course.intake import interpret
+from mlkata.handout import source_notebook
+from mlkata.handout.packing import setup_source
+from mlkata.judge import InProcess, record
+from mlkata.portable.values import as_code
+from mlkata.wire import Limits
+
+BANK = Bank([builtin_root()])
+
+
+@functools.cache
+def recording(topic, mistakes=True):
+    return record(BANK.topic(topic), seed=1, mistakes=mistakes)
+
+
+def kernel(setup, *sources):
+    namespace = {"__name__": "__main__"}
+    for source in (setup, *sources):
+        exec(source, namespace)
+    return namespace
+
+
+def ridge_kernel(*sources, limits=None):
+    return kernel(
+        setup_source(BANK.topic("ridge"), recording("ridge"), limits or Limits()), "import numpy as np", *sources
+    )
+
+
+@pytest.mark.parametrize("name", BANK.names)
+def test_right_answers_pass_and_stubs_do_not(name):
+    topic = BANK.topic(name)
+    cases = recording(name, mistakes=False)
+    self_check = (namespace := kernel(setup_source(topic, cases, Limits())))["self_check"]
+    answers = {path: path.read_text(encoding="utf-8") for path in [topic.path("solutions"), *topic.variants]}
+    for path, source in {**answers, "stub": topic.stub.module()}.items():
+        namespace.clear()
+        exec(source, namespace)
+        statuses = {exercise: self_check.result(exercise).status for exercise in topic.exercises}
+        assert statuses == dict.fromkeys(topic.exercises, "not_attempted" if path == "stub" else "passed"), path
+
+    # Handed in untouched, nothing of the handout is left to run but imports and stubs.
+    notebook = json.dumps(source_notebook(topic, cases, {}, written=False)).encode()
+    modules = interpret({f"{name}.ipynb": notebook}, {name: topic.exercises}).modules
+    loaded = InProcess(modules).loaded
+    assert loaded.notes == []
+    assert not set(loaded.written[name]) & set(topic.exercises)
+    assert not any(isinstance(node, ast.Expr | ast.For) for c in modules[name] for node in ast.parse(c.source).body)
+
+
+def test_known_mistakes_are_named_and_never_misnamed():
+    topic, named = BANK.topic("ridge"), 0
+    namespace = ridge_kernel()
+    for mistake in topic.mistakes:
+        exec(mistake.applied_to(topic.solution), namespace)
+        found = namespace["self_check"].result(mistake.exercise).mistake
+        assert found is None or found.id == mistake.named.id
+        named += found is not None
+    assert named >= 0.7 * len(topic.mistakes)
+
+
+def test_a_failure_reads_like_the_graders(capsys):
+    namespace = ridge_kernel(
+        "def ridge_gradient(Phi, y, theta, lam): return Phi.T @ (Phi @ theta - y) + 2 * lam * theta"
+    )
+    score = namespace["self_check"]("ridge_gradient", points=3)
+    assert type(score) is float
+    assert score == 0
+    printed = capsys.readouterr()
+    assert "you returned [3.0, 2.0], expected [1.0, 0.0]" in printed.out
+    assert "This looks like: differentiating" in printed.out
+    assert printed.err == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("while True: pass", "timed out"),
+        ("return input()", "called input()"),
+        ("exit()", "called exit()"),
+        ("import scipy.linalg; return scipy.linalg.solve(Phi, y)", "scipy is not allowed"),
+        ("return np.mat(Phi)", "np.mat has been removed"),
+        ("print('debug')", "Is a `return` missing?"),
+    ],
+)
+def test_faults_are_explained_and_leave_the_kernel_as_it_was(body, message, capsys):
+    namespace = ridge_kernel(f"def ridge(Phi, y, lam):\n    {body}", limits=Limits(call_seconds=0.2))
+    before = dict(namespace)
+    assert namespace["self_check"]("ridge") == 0
+    assert message in capsys.readouterr().out
+    assert namespace == before
+
+
+def test_an_undefined_function_says_what_to_do(capsys):
+    assert ridge_kernel()["self_check"]("ridge") == 0
+    assert "Run the cell above" in capsys.readouterr().out
+
+
+def test_the_set_up_cell_holds_nothing_secret():
+    topic, cases = BANK.topic("ridge"), recording("ridge")
+    (packed,) = re.findall(r'b64decode\("(.*)"\)', setup_source(topic, cases, Limits()))
+    contents = zlib.decompress(base64.b64decode(packed)).decode()
+    for exercise, recorded in cases.exercises.items():
+        for check, recorded_check in zip(topic.checks[exercise], recorded.checks):
+            is_public = check.kind == "public"
+            assert (check.name in contents) == is_public
+            assert (as_code(recorded_check.cases[-1].inputs) in contents) == is_public
+    for folder in ("solutions", "reference", "tests/mistakes"):
+        returns = [node for node in ast.walk(ast.parse(topic.text(folder))) if isinstance(node, ast.Return)]
+        assert [line for line in map(ast.unparse, returns) if len(line) > 25 and line in contents] == []
+
+
+def test_part_of_a_topic_has_only_its_own_cells():
+    topic = BANK.topic("em")
+    first = next(iter(topic.exercises))
+    whole = recording("em", mistakes=False)
+    cells = source_notebook(topic, whole.only([first]), {first: 7}, written=False)["cells"]
+    tags = [cell["metadata"]["nbgrader"] for cell in cells if "nbgrader" in cell["metadata"]]
+    assert [(tag["grade_id"], tag.get("points")) for tag in tags] == [
+        ("setup", None),
+        (first, None),
+        (f"check-{first}", 7),
+    ]
+    assert "Try it on data" not in json.dumps(cells)
+    assert "Try it on data" in json.dumps(source_notebook(topic, whole, {}, written=False))

@@ -1,0 +1,75 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.grader.lms.samples import PARTLY, RIGHT, ROSTER, saved, scores
+
+
+@pytest.fixture
+def graded(mlkata):
+    mlkata("import", saved("roster.csv", ROSTER))
+    saved("submitted/007/hw1/ridge.py", RIGHT)
+    saved("submitted/8/hw1/ridge.py", PARTLY)
+    mlkata("grade", "hw1", "--jobs", 1)
+
+
+def test_scores_by_student_and_exercise(graded, mlkata):
+    printed = mlkata("export", "hw1")
+    assert printed.out == (
+        "student_id,score,max_score,status,late_penalty,name,ridge.ridge_objective,ridge.ridge\n"
+        "007,6,6,graded,0,Ann Ash,2,4\n"
+        "8,2,6,graded,0,Bo Béck,2,0\n"
+        "9,,6,missing,,Cy Cole,,\n"
+    )
+    assert "Missing" in printed.err
+    assert scores(mlkata("export", "hw1", "--zero", "missing"))["9"] == "0"
+    mlkata("export", "hw1", "--output", "scores.csv")
+    assert Path("scores.csv").read_text(encoding="utf-8-sig") == printed.out
+
+
+def test_held_and_stale_scores_are_blank(graded, mlkata):
+    saved("submitted/9/hw1/ridge.ipynb", "{")
+    mlkata("grade", "hw1", "--jobs", 1, code=1)
+    saved("submitted/8/hw1/ridge.py", RIGHT)
+    printed = mlkata("export", "hw1", "--zero", "missing", code=1)
+    assert scores(printed) == {"007": "6", "8": "", "9": ""}
+    assert "Resubmitted" in printed.err
+    assert "9: ridge.ipynb is not a complete" in printed.err
+
+
+def test_a_score_waits_for_its_written_answers(mlkata):
+    notebook = json.loads(
+        Path("release/hw2/ridge.ipynb").read_text(encoding="utf-8").replace("YOUR ANSWER HERE", "So.")
+    )
+    notebook["cells"].insert(0, {"cell_type": "code", "source": RIGHT})
+    saved("submitted/ann/hw2/ridge.ipynb", json.dumps(notebook))
+    mlkata("grade", "hw2", "--jobs", 1)
+    assert scores(mlkata("export", "hw2", code=1)) == {"ann": ""}
+    assert scores(mlkata("export", "hw2", "--zero", "unmarked")) == {"ann": "4"}
+
+
+def test_formulas_stay_text(mlkata):
+    mlkata("import", saved("roster.csv", 'id,name\n=1+1,@SUM(A1)\n"a,[b]",-x\n'))
+    assert mlkata("export", "hw1").out.splitlines()[1:] == [
+        "'=1+1,,6,missing,,'@SUM(A1),,",
+        '"a,[b]",,6,missing,,\'-x,,',
+    ]
+
+
+def test_only_the_chosen_column_of_a_gradebook_changes(graded, mlkata):
+    saved("book.csv", "Spring\nUsername;Note;Homework;Quiz\nA_ASH;=cmd();;1,5\nbb;- fine;EX;\nzz;;3;\n")
+    assert "Give --column one of: Note; Homework; Quiz" in mlkata("export", "hw1", "--into", "book.csv", code=2).err
+    printed = mlkata("export", "hw1", "--into", "book.csv", "--column", "homework")
+    assert (
+        Path("book-hw1.csv").read_text()
+        == "Spring\nUsername;Note;Homework;Quiz\nA_ASH;'=cmd();6;1,5\nbb;- fine;EX;\nzz;;3;\n"
+    )
+    assert "Excused in the LMS, and left so (1): 8" in printed.err
+    assert "not in this course (1): zz" in printed.err
+
+
+def test_a_namesake_with_another_id_gets_no_score(graded, mlkata):
+    saved("book.csv", "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,\n")
+    assert "no row is clearly theirs (1): 007" in mlkata("export", "hw1", "--into", "book.csv", code=1).err
+    assert Path("book-hw1.csv").read_text() == "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,2\n"
