@@ -34,7 +34,8 @@ class _Doctored(InProcess):
             if (request.function, call) not in self._right:
                 (reply,) = super().run(Run(request.topic, request.function, [], [call]))
                 self._right[request.function, call] = reply.value
-            answer = self.doctor(unpack(call), unpack(self._right[request.function, call]))
+            with np.errstate(all="ignore"):
+                answer = self.doctor(unpack(call), unpack(self._right[request.function, call]))
             replies.append(Returned(pack(plain(answer))))
         return replies
 
@@ -54,11 +55,7 @@ def audit_junk(bank: Bank, topic: Topic, recording: Recording, findings: Finding
     for exercise in recording.exercises:
         for label, doctor in _lazy_answers(len(topic.parameters(exercise))).items():
             findings.counts["lazy answers"] += 1
-            if (result := graded(exercise, label, doctor)) and (result.score or result.mistake):
-                passed = [check.name for check in result.checks if (check.kind, check.status) == ("pin", "passed")]
-                verdict = (
-                    f"passes the pin {passed[0]}" if passed else f"is named {result.mistake and result.mistake.id}"
-                )
+            if (result := graded(exercise, label, doctor)) and (verdict := _undeserved(result, label)):
                 findings.fault("sharp", f"{exercise}: {label} {verdict}", f"seed {recording.seed}")
         if thorough:
             for label, doctor in _malformed_answers().items():
@@ -68,6 +65,14 @@ def audit_junk(bank: Bank, topic: Topic, recording: Recording, findings: Finding
             failed |= _failed_by_mistakes(recording, exercise)
             for check in topic.checks[exercise]:
                 findings.require(check.name in failed, "complete", f"no well-formed answer fails {check.name}")
+
+
+def _undeserved(result: ExerciseResult, label: str) -> str | None:
+    for check in result.checks:
+        if (check.kind, check.status) == ("pin", "passed"):
+            return f"passes the pin {check.name}"
+    # A real mistake can come to the same as an echo, as when a factor cancels to 1.
+    return f"is named {result.mistake.id}" if result.mistake and not label.startswith("echoing") else None
 
 
 def _failed_by_mistakes(recording: Recording, exercise: str) -> set[str]:
