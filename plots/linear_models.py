@@ -1,5 +1,6 @@
 """Pictures of linear models."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ def basis_fits(axes: Axes, code: Any) -> None:
     x, grid, centers = np.linspace(-3, 3, 30), np.linspace(-3, 3, 200), np.linspace(-3, 3, 7)
     y = np.sinc(x / 1.5) + 0.1 * x + np.random.default_rng(1).normal(0, 0.05, len(x))
     axes.scatter(x, y, color="black", s=12, zorder=3)
-    bases = {
+    bases: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "line": lambda points: points[:, None],
         # The regression adds the constant column itself.
         "degree 4": lambda points: np.asarray(code.polynomial_basis(points, 5))[:, 1:],

@@ -7,8 +7,8 @@ right to about four significant digits. Use NumPy and the standard library only.
 The three solvers may use any method, and must reach an objective within 1e-4 (relative) of the least. The checks give
 them at most 12 rows and 6 columns, with entries under 100 in size, and an optimum that is 0 or has ‖θ‖ ≥ 0.1. `Phi`
 may be tall or wide, and its columns may be long or short, correlated or repeated. The problems are mild: from θ = 0,
-2000 proximal or projected gradient steps of size 1/s² are enough, where s is Φ's largest singular value. So are 500
-sweeps of coordinate descent.
+500 sweeps of coordinate descent are enough. So are 2000 proximal or projected gradient steps of size 1/s², where s is
+Φ's largest singular value, or 1/(s² + λτ) for the elastic net.
 """
 
 import numpy as np
