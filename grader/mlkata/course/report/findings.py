@@ -23,7 +23,7 @@ class Outcomes(NamedTuple):
     partly: int
     failed: int
     not_attempted: int
-    mean_share: float
+    mean_score: float
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def outcomes(results: ClassResults) -> Iterator[Outcomes]:
         tried = [one for one in found if one and one.status != "not_attempted"]
         passed = sum(one.status == "passed" for one in tried)
         partly = sum(one.status != "passed" and one.score > 0 for one in tried)
-        mean = fmean([one.score / one.max_score if one else 0 for one in found] or [0])
+        mean = fmean([one.score if one else 0 for one in found] or [0])
         yield Outcomes(item, passed, partly, len(tried) - passed - partly, len(found) - len(tried), mean)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlkata.course.pages import page
 from mlkata.course.report import findings, similarity
 from mlkata.course.report.entries import ClassResults, Entry
+from mlkata.render.answers import Excerpt
 
 # Every finding is listed, but only this many of a kind come with code, so that a large class's page stays small.
 WITH_CODE = 20
@@ -54,8 +55,11 @@ def report_page(results: ClassResults) -> str:
 def _compared(pair: similarity.Pair, by_id: dict[str, Entry], *, with_code: bool) -> Comparison:
     entries = [by_id[student] for student in pair.students]
     sides = {}
+    # A helper that several exercises use is shown once.
+    shown: list[set[Excerpt]] = [set(), set()]
     for exercise in entries[0].code | entries[1].code if with_code else []:
-        both = [similarity.passages(entry.code.get(exercise, []), pair) for entry in entries]
-        if any(both):
+        new = [[one for one in entry.code.get(exercise, []) if one not in old] for entry, old in zip(entries, shown)]
+        shown = [old.union(excerpts) for old, excerpts in zip(shown, new)]
+        if any(both := [similarity.passages(excerpts, pair) for excerpts in new]):
             sides[exercise] = both
     return Comparison(entries, pair.share, sides)
