@@ -223,7 +223,7 @@ def svd_with_equal_or_distant_values(student, reference, A):
 # pseudo_inverse
 
 ZEROS = np.zeros((2, 3))
-TINY = 1e-14 * LINE[0]
+TINY = 1e-14 * WHOLE_LINE[0]
 # So that no seed lacks a kind: a tiny matrix, a huge singular one, and small singular values that count.
 CUTOFFS = [TINY, 1e10 * np.arange(1.0, 10).reshape(3, 3), LINE[0] * [1, 3e-9], LINE[0] * [2e-7, 1]]
 
