@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -58,7 +58,6 @@ def update(
     with course.locked():
         old = course.assignment(name)
         choices = choices or list(old.versions)
-        written = any(item.kind == "written" for item in old.items) if written is None else written
         new = _drafted(course, name, _with_banks(course, old.plan, banks), choices, written, {}, old.recordings)
         if (changed := old.points.keys() ^ new.points.keys()) and old.gradebook.has_submissions():
             raise UserError(
@@ -84,15 +83,17 @@ def _drafted(
     name: str,
     plan: Plan,
     choices: Sequence[str],
-    written: bool,
+    written: bool | None,
     points: Mapping[str, float],
     previous: Sequence[Recording],
 ) -> Assignment:
+    """With `written=None`, the written questions are those that the plan has already."""
     require_nbgrader()
     bank = live_bank(course, plan)
     chosen = {bank.topic(topic): names for topic, names in bank.select(choices).items()}
     kept = {item.id: item for item in plan.items}
-    items = [item for topic, names in chosen.items() for item in _items(topic, names, written)]
+    items = [item for topic, names in chosen.items() for item in _items(topic, names)]
+    items = [item for item in items if item.kind == "exercise" or (item.id in kept if written is None else written)]
     items = [replace(kept.get(item.id, item), version=item.version) for item in items]
     items = with_points(items, points)
     earlier = {recording.topic: recording for recording in previous}
@@ -102,12 +103,8 @@ def _drafted(
     return Assignment(course, name, replace(plan, snapshot=snapshot.folder.name, items=items, titles=titles))
 
 
-def _items(topic: Topic, exercises: list[str], written: bool) -> list[Item]:
-    questions = topic.manifest.written if written else []
-    return [
-        *(
-            Item(topic.name, name, "exercise", topic.exercises[name].points, version=exercise_version(topic, name))
-            for name in exercises
-        ),
-        *(Item(topic.name, each.name, "written", each.points, version=each.question) for each in questions),
-    ]
+def _items(topic: Topic, exercises: list[str]) -> Iterator[Item]:
+    for name in exercises:
+        yield Item(topic.name, name, "exercise", topic.exercises[name].points, version=exercise_version(topic, name))
+    for question in topic.manifest.written:
+        yield Item(topic.name, question.name, "written", question.points, version=question.question)

@@ -122,6 +122,8 @@ class Assignment:
     def students(self) -> list[str]:
         """The ids of all who are on the roster or have submitted, sorted."""
         submitting = [path.name for path in self.course.submitted.glob("*") if (path / self.name).is_dir()]
+        if garbled := [name for name in submitting if name.encode(errors="replace").decode() != name]:
+            raise UserError(f"The name of submitted/{garbled[0]!a} is not UTF-8 text. Rename it to the student's id.")
         return sorted({*self.course.roster(), *submitting})
 
     def record(self, student: str) -> Record:

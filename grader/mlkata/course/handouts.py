@@ -3,7 +3,10 @@
 import json
 import sys
 import time
+from copy import copy
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from mlkata.course.assignment import Assignment
 from mlkata.course.stock import require_nbgrader
@@ -39,8 +42,11 @@ def write_handouts(assignment: Assignment) -> None:
 def _notebook(assignment: Assignment, recording: Recording) -> bytes:
     items = [item for item in assignment.items if item.topic == recording.topic]
     points = {item.answer_cell: item.points for item in items}
-    written = any(item.kind == "written" for item in items)
-    notebook = source_notebook(assignment.bank.topic(recording.topic), recording, points, written, assignment.limits)
+    # The bank may have gained questions since the assignment was made.
+    topic = copy(assignment.bank.topic(recording.topic))
+    asked = {item.name for item in items if item.kind == "written"}
+    topic.manifest = replace(topic.manifest, written=[each for each in topic.manifest.written if each.name in asked])
+    notebook = source_notebook(topic, recording, points, bool(asked), assignment.limits)
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 

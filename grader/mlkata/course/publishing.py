@@ -66,11 +66,13 @@ def _feedback_page(assignment: Assignment, mark: Mark, topic: str) -> str:
     assert mark.result
     exercises = [exercise for exercise in mark.result.exercises if exercise.topic == topic]
     items = [each for each in mark.items.values() if each.item.topic == topic]
+    elsewhere = tuple(f"{other}." for other in assignment.titles if other != topic)
+    loading_notes = [note for note in mark.result.notes if not note.startswith(elsewhere)]
     feedback = Feedback(
         student=f"{mark.student.name} ({mark.student.id})" if mark.student.name else mark.student.id,
         assignment=assignment.name,
         topic=assignment.titles[topic],
-        result=Result.of(exercises, mark.result.seed, mark.result.notes),
+        result=Result.of(exercises, mark.result.seed, loading_notes),
         cells=mark.modules.get(topic, []),
         marks={
             each.item.name: FinalMark(

@@ -39,7 +39,7 @@ Confine = Literal["required", "if possible", "off"]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    format: int = FORMAT
+    format: int
     timezone: str = ""
     banks: list[str] = []
     carry_forward: bool = True

@@ -73,6 +73,15 @@ def test_exercises_can_change_only_until_work_is_graded(course, mlkata):
     assert (course.release / "hw/sums.ipynb").exists()
 
 
+def test_a_question_added_to_the_bank_does_not_block_an_update(course, mlkata):
+    hand_in(course, "ann")
+    grade(course, "hw")
+    question = '{name = "new", points = 1, question = "New?", model_answer = "Yes."}, '
+    edit(course.root / "../bank/exercises/sums.toml", "written = [", f"written = [{question}")
+    assert "12 points" in mlkata("assign", "hw", "--update")
+    assert "New?" not in (course.release / "hw/sums.ipynb").read_text()
+
+
 def test_an_edited_source_notebook_is_never_lost(course, mlkata):
     edit(course.source / "hw/sums.ipynb", "Add them up.", "Due in room 4.")
     mlkata("assign", "hw", "--update")
@@ -131,6 +140,7 @@ def test_release_and_feedback_hold_no_secret(course):
     ("old", "new", "cause"),
     [
         ("format = 1", "format = 2\nnovelty = 1", "later version"),
+        ("format = 1", "", "format"),
         ("carry_forward", "carry_foward", "carry_foward"),
         ('"if possible"', '"no"', "confine"),
         ('timezone = ""', 'timezone = "CST"', "time zone"),

@@ -69,6 +69,13 @@ def test_a_class_is_graded_held_or_missing(course, mlkata):
         assert gradebook.find_submission("hw", "007").needs_manual_grade
 
 
+def test_a_note_on_loading_is_on_its_own_topics_page(course):
+    hand_in(course, "ann", RIGHT | {"flip": RIGHT["flip"] + "\nunused = undefined_name"})
+    grade(course, "hw")
+    assert "undefined_name" in page(course, "ann", "signs")
+    assert "undefined_name" not in page(course, "ann", "sums")
+
+
 def test_grading_imports_neither_nbgrader_nor_nbformat(course):
     hand_in(course, "ann", written="$x$")
     command = [sys.executable, "-X", "importtime", "-m", "mlkata", "grade", "hw"]

@@ -121,6 +121,23 @@ def test_autograde_regrades_an_undated_resubmission(course):
     assert exported(course) == {"ann": "9.0"}
 
 
+def test_the_formgraders_api_sees_our_grades_and_its_button_uses_our_engine(course):
+    from nbgrader.apps.api import NbGraderAPI
+    from nbgrader.coursedir import CourseDirectory
+    from traitlets.config.loader import PyFileConfigLoader
+
+    config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
+    api = NbGraderAPI(CourseDirectory(config=config), config=config)
+    hand_in(course, "dated", time=PAST + timedelta(microseconds=5))
+    hand_in(course, "undated")
+    grade(course, "hw", jobs=1)
+    assert api.get_autograded_students("hw") == {"dated", "undated"}
+    hand_in(course, "undated", ABSOLUTE)
+    assert api.autograde("hw", "undated")["success"]
+    assert api.get_submission("hw", "undated")["score"] == 7
+    assert api.generate_feedback("hw", "undated")["success"]
+
+
 def test_autograde_fails_without_mlkata(course):
     hand_in(course, "ann")
     edit(course.root / "nbgrader_config.py", '"mlkata.', '"not_installed.')
