@@ -73,7 +73,7 @@ def fit_logistic(Phi: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     Any method will do. There are at most 16 rows and 4 columns, with entries of at most 4 in size, and λ is from 0.2
     to 10. The classes may be separable, and the columns dependent.
     """
-    curvature = np.sum(Phi**2) / 4 + lam
+    curvature = 0.25 * np.sum(Phi**2) + lam
     return _descend(lambda theta: logistic_gradient(Phi, y, theta, lam), np.zeros(Phi.shape[1]), curvature)
 
 
@@ -111,5 +111,5 @@ def fit_softmax(Phi: np.ndarray, labels: np.ndarray, k: int, lam: float) -> np.n
     `labels` holds n integers from 0 to k - 1, and some classes may be absent. Any method will do. There are 2 to 5
     classes, at most 16 rows and 4 columns, with entries of at most 4 in size, and λ is from 0.2 to 10.
     """
-    curvature = np.sum(Phi**2) / 2 + lam
+    curvature = 0.5 * np.sum(Phi**2) + lam
     return _descend(lambda Theta: softmax_gradient(Phi, labels, Theta, lam), np.zeros((Phi.shape[1], k)), curvature)
