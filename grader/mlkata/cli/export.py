@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from mlkata.cli.lms import say, say_list
 from mlkata.course.assignment import Assignment
@@ -23,7 +26,7 @@ def export(
     column: str | None = None,
     id_column: str | None = None,
     feedback: Path | None = None,
-    zero: tuple[Zeroed, ...] = (),
+    zero: Annotated[tuple[Zeroed, ...], Parameter(negative=(), show_default=False)] = (),
 ) -> int:
     """Write scores, an LMS gradebook or a feedback bundle. Exits with 1 if any score had to be left out.
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from mlkata.course.course import Course
 from mlkata.course.lms.downloads import Lms
@@ -16,9 +19,9 @@ from mlkata.render.terminal import console
 def import_files(
     *files: str,
     lms: Lms | None = None,
-    timezone: str = "",
-    match: tuple[str, ...] = (),
-    enrol: bool = False,
+    timezone: str | None = None,
+    match: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
+    enrol: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
     id_column: str | None = None,
 ) -> int:
     """Read a roster, an LMS download, or both. Exits with 1 if any work could not be placed.
@@ -54,7 +57,7 @@ def import_files(
     matches = dict(pair.rsplit("=", 1) for pair in match)
     for path in downloads:
         outcome = import_download(
-            course, name, path, tables=tables, lms=lms, zone=timezone, matches=matches, enrol_unmatched=enrol
+            course, name, path, tables=tables, lms=lms, zone=timezone or "", matches=matches, enrol_unmatched=enrol
         )
         _print_outcome(path, outcome, is_last=path is downloads[-1])
         problems += len(outcome.unmatched) + len(outcome.refused)

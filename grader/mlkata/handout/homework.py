@@ -23,7 +23,7 @@ from mlkata.wire import Limits
 _INSTRUCTIONS = """\
 **How this homework works**
 
-- Run the set-up cell under *Exercises*, then replace each `raise NotImplementedError` with your code. Keep each
+- Run the first two cells under *Exercises*, then replace each `raise NotImplementedError` with your code. Keep each
   function's name and parameters. You may add helpers and cells.
 - The cell below each exercise tries your function on a few public examples. **Hidden checks on other inputs decide
   your grade**, so passing the examples does not promise the points. The docstring says all that is graded.

@@ -24,7 +24,7 @@ TRY_IT_HEADING = "## Try it on data"
 # Formatters wrap long lines, hence the room for white space.
 _HANDOUT_CODE = re.compile(
     rf"^(?:{re.escape(SETUP_OPENING)}$"
-    r"|exec\(\s*zlib\.decompress\(\s*base64\.b64decode\(\s*[\"'][\w+/=]+[\"'][\s,]*\)[\s,]*\)[\s,]*\)"
+    r"|exec\(\s*zlib\.decompress\(\s*base64\.b64decode\(\s*[\"'][A-Za-z0-9+/=]+[\"'][\s,]*\)[\s,]*\)[\s,]*\)"
     r"|self_check\([\w\s\"',=.+-]*\);?(?=[ \t]*(?:#.*)?$))",
     re.MULTILINE,
 )
@@ -169,7 +169,9 @@ def _code(cells: list[_RawCell], texts: list[str], is_notebook: bool) -> Iterato
         is_retyped = cell.cell_type != "code"
         if is_retyped and (cell.grade_id.startswith("written-") or not _RETYPED_CODE.match(text)):
             continue
-        source = _HANDOUT_CODE.sub(lambda found: _blank(found[0]), _RUN_MAGIC.sub(r"from \1 import *", text))
+        source = _RUN_MAGIC.sub(r"from \1 import *", text) if "%run" in text else text
+        if "zlib" in source or "self_check" in source:
+            source = _HANDOUT_CODE.sub(lambda found: _blank(found[0]), source)
         is_ungraded = is_notebook and source.startswith(UNGRADED_MARK)
         if is_ungraded:
             source = "".join(

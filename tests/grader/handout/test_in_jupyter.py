@@ -70,6 +70,15 @@ def test_validate_passes_the_right_answer_and_explains_the_others(answered):
     assert "not attempted" in failed['self_check("ridge_svd", points=4)']
 
 
+def test_code_to_try_on_data_is_no_business_of_validate(tmp_path):
+    topic = Bank([builtin_root()]).topic("em")
+    notebook = source_notebook(topic, record(topic, 1, mistakes=False), {}, written=False)
+    assert "gmm_em(" in notebook["cells"][-1]["source"]
+    (tmp_path / "em.ipynb").write_text(json.dumps(notebook))
+    report = Validator().validate(str(tmp_path / "em.ipynb"))
+    assert ["not attempted" in failure["raw_error"] for failure in report["failed"]] == [True] * len(topic.exercises)
+
+
 def test_stock_execution_gives_no_points_for_public_examples(root, answered):
     Autograde(coursedir=CourseDirectory(root=str(root), assignment_id="hw")).start()
     cells = [c for c in nbformat.read(root / "autograded/student/hw/ridge.ipynb", 4).cells if c.id.startswith("check-")]

@@ -73,3 +73,12 @@ def test_a_namesake_with_another_id_gets_no_score(graded, mlkata):
     saved("book.csv", "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,\n")
     assert "no row is clearly theirs (1): 007" in mlkata("export", "hw1", "--into", "book.csv", code=1).err
     assert Path("book-hw1.csv").read_text() == "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,2\n"
+
+
+@pytest.mark.parametrize("maximum", ["1200", '"1,200.00"', '"1.200,00"', "1 200.00000"])
+def test_scores_are_scaled_to_the_columns_maximum(maximum, mlkata):
+    saved("submitted/8/hw1/ridge.py", PARTLY)
+    mlkata("grade", "hw1", "--jobs", 1)
+    saved("book.csv", f"hw1 (3),ID,Student\n{maximum},,Points Possible\n,8,Bo\n")
+    assert "scaled from 6 to 1200 points" in mlkata("export", "hw1", "--into", "book.csv").err
+    assert Path("book-hw1.csv").read_text().endswith("\n400,8,Bo\n")

@@ -80,7 +80,7 @@ def test_a_topic_handed_in_at_an_earlier_attempt_is_kept(mlkata):
 
 
 def test_times_without_a_zone_are_refused_when_lateness_depends_on_them(mlkata):
-    saved("mlkata.toml", "")
+    saved("mlkata.toml", Path("mlkata.toml").read_text().replace("America/New_York", ""))
     files = download({"hw_bb_attempt_2020-03-01-13-30-00_ridge.py": RIGHT})
     assert "--timezone" in mlkata("import", "hw1", files, code=2).err
     mlkata("import", "hw1", files, "--timezone", "Asia/Shanghai")

@@ -18,6 +18,7 @@ STUDENTS = [Student("007", "Ann", "Ash", "ann@example.edu"), Student("a,b[1]", "
         'Email\tStudent\tStudent ID\nann@example.edu\tAsh, Ann\t="007"\n\tBéck, Bo\ta,b[1]\n',
         'student_id, name, email\n\'007, Ann Ash\u00a0, ann@example.edu\n"a,b[1]", Bo Be\u0301ck\n',
         ROSTER + ROSTER,
+        f"{ROSTER}Total: 2 students\n---\n",
     ],
 )
 def test_a_roster_is_read_however_it_was_saved(text, mlkata, course):

@@ -89,14 +89,13 @@ def _grade_column(table: Table, name: str, wanted: str | None) -> int:
 def _maximum(table: Table, row: int, index: int) -> float | None:
     """The most that the LMS expects in this cell, if the file says."""
     titles = [squashed(cell) for cell in table.rows[table.header_row]]
-    below = range(table.header_row + 1, min(len(table.rows), table.header_row + 5))
     stated = _MAXIMUM.findall(table.rows[table.header_row][index])
-    stated += [table.cell(other, index) for other in below if squashed(table.cell(other, 0)) == "pointspossible"]
+    stated += [] if table.points_row is None else [table.cell(table.points_row, index)]
     stated += [table.cell(row, titles.index("maximumgrade"))] if "maximumgrade" in titles else []
     if not any(stated):
         return None
-    # A mark before one or two final digits is the decimal one. Any other comma separates thousands.
-    found = re.fullmatch(r"(\d+(?:,\d{3})*)(?:[.,](\d\d?)0*)?", stated[0])
+    # A mark before one or two final digits is the decimal one. Any other separates thousands.
+    found = re.fullmatch(r"(\d+(?:[, ]\d{3})*|\d+(?:\.\d{3})+(?=,))(?:[.,](\d\d?)0*)?", stated[0])
     if not found:
         raise UserError(f"{table.name}: '{stated[0]}' is not a number of points, so scores cannot be scaled to it.")
-    return float(f"{found[1].replace(',', '')}.{found[2] or 0}")
+    return float(f"{squashed(found[1])}.{found[2] or 0}")

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from mlkata.course.lms.people import Person, squashed
@@ -27,8 +28,8 @@ _HEADERS = {
     "time": "lastmodifiedsubmission",
 }
 _IDENTIFIERS = ("id", "login", "email", "canvas", "moodle")
-# Rows of a Canvas gradebook that are not students.
-_NOT_STUDENTS = ("pointspossible", "manualposting", "muted", "studenttest")
+# Rows that Canvas or a person adds, by their first cell without case, spaces and punctuation.
+_NOT_A_STUDENT = re.compile(r"manualposting|muted|studenttest|total\d*(?:students?)?\d*")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -52,17 +53,27 @@ class Table:
     def identifier_columns(self) -> set[int]:
         return {self.columns[kind] for kind in _IDENTIFIERS if kind in self.columns}
 
+    @cached_property
+    def points_row(self) -> int | None:
+        """Where a Canvas gradebook has each column's maximum."""
+        near = range(self.header_row + 1, min(len(self.rows), self.header_row + 10))
+        return next((row for row in near if "pointspossible" in map(squashed, self.rows[row])), None)
+
     def cell(self, row: int, column: int | None) -> str:
         return tidied(self.rows[row][column]) if column is not None and column < len(self.rows[row]) else ""
 
     def people(self) -> dict[int, Person]:
         """The students, by the index of their row."""
-        return {row: person for row in self._student_rows() if (person := self._person(row)).label}
+        return {row: person for row in self._student_rows() if squashed((person := self._person(row)).label)}
 
     def encoded(self) -> bytes:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quotes_everything else csv.QUOTE_MINIMAL
-        csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end, quoting=quoting).writerows(self.rows)
+        csv.writer(
+            text,
+            delimiter=self.delimiter,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if self.quotes_everything else csv.QUOTE_MINIMAL,
+        ).writerows(self.rows)
         return text.getvalue().encode(self.encoding)
 
     def _student_rows(self) -> Iterator[int]:
@@ -74,7 +85,8 @@ class Table:
                     f"{self.name}, row {row + 1} has more cells than the header. "
                     f"Put quotes around any value with {self.delimiter!r} in it."
                 )
-            if any(cells) and cells != header and squashed(cells[0]) not in _NOT_STUDENTS:
+            first = squashed(next(filter(None, cells), ""))
+            if cells != header and row != self.points_row and not _NOT_A_STUDENT.fullmatch(first):
                 yield row
 
     def _person(self, row: int) -> Person:
