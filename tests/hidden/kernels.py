@@ -276,7 +276,11 @@ def xor_is_solved(student, reference, K, y, C):
     expect_optimal(student, reference, K, y, C)
 
 
-@pin("fit_kernel_hinge", trainings(C=(0.1, 1)), cases=10)
+# Every α of the best machine is 0 or C, and b is far from 0.
+NO_FREE_ROWS = [(np.outer([0, 1, 2], [0, 1, 2]), sign * LABELS, C) for sign, C in ((1, 0.1), (-1, 0.5))]
+
+
+@pin("fit_kernel_hinge", trainings(C=(0.1, 1)), examples=NO_FREE_ROWS, cases=8)
 def optimal_with_cheap_slack(student, reference, K, y, C):
     """With a small C, most rows or all are inside the margin, and b must still be chosen well."""
     expect_optimal(student, reference, K, y, C)

@@ -217,7 +217,11 @@ def optimal_on_noisy_labels(student, reference, Phi, y, lam):
     expect_best_logistic(student, reference, Phi, y, lam)
 
 
-@pin("fit_logistic", fits(separable=True), cases=10)
+# An uncentred column beside an intercept makes a narrow valley, along which descent is slow.
+RAMP = np.column_stack([np.ones(16), np.arange(1, 17) / 4])
+
+
+@pin("fit_logistic", fits(separable=True), examples=[(RAMP, np.repeat([-1, 1], 8), 0.2)], cases=9)
 def optimal_on_separable_classes(student, reference, Phi, y, lam):
     """When the classes are separable, the penalty alone decides how far θ grows."""
     expect_best_logistic(student, reference, Phi, y, lam)
@@ -383,7 +387,7 @@ def softmax_fit_examples(student, reference, Phi, labels, k, lam):
     expect_close(student.fit_softmax(Phi, labels, k, lam), reference.fit_softmax(Phi, labels, k, lam), atol=allowed)
 
 
-@pin("fit_softmax", softmax_fits(), cases=10)
+@pin("fit_softmax", softmax_fits(), examples=[(RAMP, np.repeat([1, 0, 2], [5, 5, 6]), 3, 0.2)], cases=9)
 def optimal_with_every_class(student, reference, *fit):
     """The objective is within 0.01% of its least value."""
     expect_best_softmax(student, reference, *fit)

@@ -319,7 +319,12 @@ def binary_codes(student, reference, *training):
     expect_close(student.ecoc_classify(*training), reference.ecoc_classify(*training))
 
 
-@pin("ecoc_classify", trainings(zeros=True), cases=32)
+# A class with three more zeros than its rival, and one mismatch fewer: it loses only if a zero counts over ⅓.
+LOPSIDED = np.array([[0, 0, 0, 1], [1, 1, 1, -1], [-1, -1, -1, 0]])
+UNEVEN_ZEROS = [(*LINE, code, np.array([[0.5], [6.5]])) for code in (LOPSIDED, LOPSIDED[::-1])]
+
+
+@pin("ecoc_classify", trainings(zeros=True), examples=UNEVEN_ZEROS, cases=32)
 def zeros_leave_classes_out(student, reference, *training):
     """A class with a 0 is left out of that column's fit, and the 0 counts ½ in decoding."""
     expect_close(student.ecoc_classify(*training), reference.ecoc_classify(*training))

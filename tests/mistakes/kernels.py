@@ -182,6 +182,14 @@ def intercept_from_all_support_vectors(K, y, C):
 
 
 @mistake("fit_kernel_hinge")
+def assumes_a_free_support_vector(K, y, C):
+    """averaging over no rows when every α is 0 or C. Try each y - Kθ as b, and keep the least hinge loss."""
+    alpha = solve_dual(K, y, C)
+    theta, free = alpha * y, (alpha > 1e-8) & (alpha < C - 1e-8)
+    return theta, np.sum((y - K @ theta)[free]) / np.sum(free)
+
+
+@mistake("fit_kernel_hinge")
 def mean_loss_minimised(K, y, C):
     """minimising C times the mean hinge loss, which is the machine for C/n. The losses are summed."""
     theta = solve_dual(K, y, C / len(y)) * y

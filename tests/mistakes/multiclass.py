@@ -203,3 +203,10 @@ def left_out_classes_mismatch(X, labels, code, X_new):
     """counting a 0 in the code as a full mismatch, which handicaps rows with many zeros. It counts ½."""
     scores = [least_squares_scores(X[t != 0], t[t != 0], X_new) for t in code[labels].T]
     return np.argmin(np.sum(np.sign(scores).T[:, None] != code, axis=2), axis=1)
+
+
+@mistake("ecoc_classify")
+def euclidean_decoding(X, labels, code, X_new):
+    """decoding by the Euclidean distance, in which a 0 costs a quarter of a mismatch. Hamming makes it a half."""
+    scores = [least_squares_scores(X[t != 0], t[t != 0], X_new) for t in code[labels].T]
+    return np.argmin(ecoc_distances(code, np.sign(scores).T, "euclidean"), axis=1)
