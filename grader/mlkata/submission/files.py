@@ -22,7 +22,7 @@ Files = dict[str, bytes]
 
 # Browsers and editors add a second suffix when they save.
 _CODE = re.compile(r"\.(py|ipynb)(\.(txt|json))?$", re.IGNORECASE)
-_CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|(site|dist)-packages|node_modules|.*-checkpoint\.(ipynb|py)")
+_CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|(site|dist)-packages|node_modules")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 

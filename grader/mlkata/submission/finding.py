@@ -168,6 +168,8 @@ class _Pile:
             if name != document.name and stem(name) != topic
         }
         rivals = [document for document in attempts if document.name not in helpers] or attempts
+        # Jupyter's own backup counts only if it was handed in by itself.
+        rivals = [document for document in rivals if not stem(document.name).endswith("-checkpoint")] or rivals
         return _the_one(rivals, f"answers to {topic}")
 
     def _require_nothing_overlooked(self, topic: str, *, is_absent: bool) -> None:

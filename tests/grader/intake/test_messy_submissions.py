@@ -209,6 +209,8 @@ LAYOUTS = {
     "a notebook exported as a module": {"ridge.py": EXPORTED},
     "a notebook and its export": {"ridge.py": EXPORTED, "ridge.ipynb": CLEAN},
     "nested folders": {"hw/final/ridge.ipynb": CLEAN, **MAC},
+    "a loose checkpoint too": {"ridge.py": MODULE, "ridge-checkpoint.py": OLD_RIDGE},
+    "only a checkpoint": {"ridge-checkpoint.ipynb": CLEAN},
     "a zip": {"hw.zip": zipped({"hw/ridge.ipynb": CLEAN, **MAC})},
     "a zip in a zip": {"a.ZIP": zipped({"b.zip": zipped({"hw\\ridge.py": MODULE})})},
     "a zip that climbs": {"a.zip": zipped({"../../ridge.py": MODULE})},

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-import mlkata
 from mlkata.course.policy import Policy
 from mlkata.course.records import Item, Rules
 
@@ -70,7 +69,7 @@ def build_autograder(course: "Course", name: str) -> Path:
         assignment.rules.carry_forward, msgspec.structs.replace(assignment.limits, submission_seconds=seconds)
     )
     terms = Terms([item for item in assignment.items if item.kind == "exercise"], rules, assignment.policy)
-    engine = Path(mlkata.__file__).parent
+    engine = Path(__file__).parents[2]
     modules = [path.relative_to(engine) for path in sorted(engine.rglob("*.py"))]
     libraries = [line for line in requires("mlkata") or [] if re.split(r"[^\w-]", line)[0] in _LIBRARIES]
     scripts = {"setup.sh": _SETUP.encode(), "run_autograder": _RUN.encode()}
