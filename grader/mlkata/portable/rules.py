@@ -46,7 +46,8 @@ class Forbidden:
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise _break(f"{self._package} is not allowed here: use NumPy and the standard library only")
+        allowed = "NumPy, the standard library and your own modules that you hand in"
+        raise _break(f"{self._package} is not allowed here, or was not handed in. You may use {allowed}.")
 
     __getitem__ = __float__ = __mul__ = __rmul__ = __add__ = __radd__ = __call__
 
