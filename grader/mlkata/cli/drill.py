@@ -104,18 +104,16 @@ def _print_what_is_due(out: Console, workspace: Workspace, today: date) -> None:
 
 
 def progress() -> None:
-    """Show mastery of each topic, what is due, and your recurring mistakes.
-
-    A topic's bar is its passed exercises. Recall is how much of what you have drilled you should still know in a week.
-    """
+    """Show mastery of each topic, what is due, and your recurring mistakes."""
     workspace, out, now = Workspace.here(), console(), datetime.now(UTC)
-    bank, standings, cards = workspace.bank, workspace.progress.standings(), workspace.progress.cards()
+    bank, standings, recall = workspace.bank, workspace.progress.standings(), schedule.recall(workspace.progress, now)
     due, own = _due_days(workspace), workspace.topics
     drilled = {
         topic: [item for item in due if topic_of(item.partition(":")[2]) == topic] for topic in drill_topics(bank)
     }
     topics = [topic for topic, items in drilled.items() if items or topic in own]
     width = max(map(len, topics), default=0)
+    out.print(f"{'':{width}}  exercises passed", style="dim")
     for topic in topics:
         label, details = Text(f"{topic.ljust(width)}  "), Text()
         if topic in bank.names:
@@ -123,8 +121,7 @@ def progress() -> None:
             label.append(bar(done, total, 10)).append(f" {done:2}/{total:<2}")
         label.pad_right(width + 20 - label.cell_len)
         if items := drilled[topic]:
-            recall = statistics.fmean(schedule.recall(cards[item], now) for item in items)
-            details.append(f"{len(items):2} drilled, recall {recall:.0%}")
+            details.append(f"{len(items):2} drilled, {statistics.fmean(recall[item] for item in items):.0%} remembered")
             if waiting := sum(due[item] <= date.today() for item in items):
                 details.append(f", {waiting} due", "yellow")
         out.print(Hanging(label, details, 4), crop=False)

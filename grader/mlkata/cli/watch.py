@@ -1,20 +1,17 @@
 """mlkata watch"""
 
-from mlkata.cli.check import Flag
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher
 from mlkata.learn.workspace import Workspace
 
 
-def watch(start: str | None = None, /, *, poll: Flag = False) -> None:
+def watch(start: str | None = None, /) -> None:
     """Show the next exercise and check it on every save. Edit any other function, and it follows you there.
 
     Parameters
     ----------
     start
         The topic or exercise to start at. By default, where you left off.
-    poll
-        Look for changes several times a second. Use it if saves go unnoticed, as on some shared folders.
     """
     workspace = Workspace.here()
     with Launcher("if possible") as launcher:
@@ -31,4 +28,4 @@ def watch(start: str | None = None, /, *, poll: Flag = False) -> None:
             among = named(workspace.bank, start, workspace.topics)
             require_file(workspace, topic_of(among[0]))
             coach.current = current_exercise(workspace, among) or among[0]
-        Watch(console(), coach, launcher).run(poll=poll)
+        Watch(console(), coach, launcher).run()

@@ -12,7 +12,7 @@ from mlkata.authoring import Calculation, Dice
 from mlkata.authoring.practice import ByHand
 from mlkata.bank import Bank, Topic
 from mlkata.bank.manifest import ConceptQuestion, ConceptQuestions, read_toml
-from mlkata.bank.mistakes import used_by
+from mlkata.bank.mistakes import Mistake, used_by
 from mlkata.bank.stubs import source_of
 from mlkata.drill.answers import agrees
 from mlkata.errors import BankError, unknown
@@ -133,9 +133,8 @@ class Coding:
         return cls(topic, exercise, topic.stub.module([exercise]))
 
     @classmethod
-    def with_bug(cls, topic: Topic, exercise: str, rng: np.random.Generator) -> "Coding":
-        mistakes = [mistake for mistake in topic.mistakes if mistake.exercise == exercise]
-        mistake = mistakes[rng.integers(len(mistakes))]
+    def with_bug(cls, topic: Topic, mistake: Mistake) -> "Coding":
+        exercise = mistake.exercise
         tree, lines = ast.parse(mistake.source), mistake.source.split("\n")
         function = tree.body[-1]
         assert isinstance(function, ast.FunctionDef)

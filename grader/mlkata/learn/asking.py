@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from fsrs import Rating
-from rich.console import Console
+from rich.console import Console, Group
 from rich.text import Text
 
 from mlkata.drill import answers
@@ -56,7 +56,8 @@ class Asker:
             if item.kind == "hand":
                 return self._sum(Sum.drawn(topic, generators(bank, item.topic)[item.name], self._rng))
             if item.kind == "bug":
-                return self._coding(Coding.with_bug(topic, item.name, self._rng))
+                mistakes = [mistake for mistake in topic.mistakes if mistake.exercise == item.name]
+                return self._coding(Coding.with_bug(topic, mistakes[self._rng.integers(len(mistakes))]))
             return self._coding(Coding.from_memory(topic, item.name))
         return None
 
@@ -137,7 +138,7 @@ class Asker:
                 self._out, f"Write `{coding.exercise}` again, without looking. The topic's other functions are there.\n"
             )
             shown = coding.topic.stub.functions[coding.exercise]
-        self._out.print(views.code_view(shown.strip()), end="\n\n", crop=False)
+        self._out.print(Group(views.code_view(shown.strip()), ""), crop=False)
         say(self._out, f"Edit `{files.shown(path)}`, save, and press Enter to check. e opens it in your editor.")
         try:
             rating = self._until_passed(coding, path)

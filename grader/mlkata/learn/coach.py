@@ -40,7 +40,11 @@ class Coach:
 
     def is_stale_after(self, saved: Iterable[str]) -> bool:
         """Follow the learner to whichever function they have edited. False if no code has changed."""
-        edited = self._edited(name for name in saved if name in self._definitions)
+        topics = [name for name in saved if name in self._definitions]
+        edited = self._edited(topics)
+        # With everything passed there is no exercise to recheck, but a change to a helper may have broken one.
+        if not edited and not self.current:
+            edited = [exercise for exercise in self.order if topic_of(exercise) in topics]
         if edited and self.current not in edited:
             self.current = edited[0]
             return True
@@ -96,9 +100,10 @@ class Coach:
                 self.current = following
             else:
                 self.result = result
+        if self.result and self.result.id != self.workspace.progress.last_worked_on():
+            self.workspace.progress.work_on(self.result.id)
         yield
         if self.result:
-            self.workspace.progress.work_on(self.result.id)
             self.result = checker.shrunk(self.result)
             yield
         yield from self._check_the_rest(topic, checker)

@@ -144,9 +144,9 @@ def _in_form_of(model: Any, answer: Any, what: str) -> Any:
         try:
             array = as_array(answer, model.shape, what, finite=False)
         except Mismatch:
-            if not isinstance(answer, list | np.ndarray) or np.ndim(answer) != model.ndim:
+            if not isinstance(answer, list | np.ndarray) or np.array(answer, dtype=object).ndim != model.ndim:
                 raise
-            array = np.asarray(answer, dtype=float)
+            array = as_array(answer, np.array(answer, dtype=object).shape, what, finite=False)
         converted = array.astype(model.dtype)
         return converted if np.array_equal(converted, array) else array
     if isinstance(model, int | float) and not isinstance(answer, str | dict):

@@ -38,6 +38,12 @@ class Recurring(NamedTuple):
     times: int
 
 
+class Review(NamedTuple):
+    item: str
+    rating: int
+    at: datetime
+
+
 class Progress:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -126,9 +132,11 @@ class Progress:
             database.execute("INSERT OR REPLACE INTO cards VALUES (?, ?, ?)", [item, card, due.isoformat()])
             database.execute("INSERT INTO reviews VALUES (?, ?, ?)", [item, rating, at.isoformat()])
 
-    def review_times(self) -> list[datetime]:
+    def reviews(self) -> list[Review]:
+        """Oldest first."""
         with self._transaction() as database:
-            return [datetime.fromisoformat(at) for (at,) in database.execute("SELECT at FROM reviews")]
+            rows = database.execute("SELECT item, rating, at FROM reviews ORDER BY rowid")
+            return [Review(item, rating, datetime.fromisoformat(at)) for item, rating, at in rows]
 
 
 def _update(database: sqlite3.Connection, exercise: str, assignments: str, *values: object) -> None:

@@ -72,14 +72,18 @@ def review(progress: Progress, item: Item, rating: Rating, now: datetime) -> dat
     return card.due
 
 
-def recall(stored: str, now: datetime) -> float:
-    """The chance that the item would be answered a week from now."""
-    return _scheduler.get_card_retrievability(Card.from_json(stored), now + timedelta(days=7))
+def recall(progress: Progress, now: datetime) -> dict[str, float]:
+    """The chance of answering each drilled item now. One that was missed last time has yet to be learnt."""
+    is_known = {review.item: review.rating != Rating.Again for review in progress.reviews()}
+    return {
+        item: _scheduler.get_card_retrievability(Card.from_json(stored), now) if is_known[item] else 0
+        for item, stored in progress.cards().items()
+    }
 
 
 def streak(progress: Progress, today: date) -> int:
     """Days in a row with a drill, up to today or yesterday."""
-    days = set(map(day, progress.review_times()))
+    days = {day(review.at) for review in progress.reviews()}
     last = today if today in days else today - timedelta(days=1)
     return next(count for count in range(len(days) + 1) if last - timedelta(days=count) not in days)
 

@@ -33,14 +33,14 @@ def hints_view(hints: Sequence[str], revealed: int) -> RenderableType:
     return Group(*(Hanging(label, prose(hint), 4) for label, hint in zip(labels, hints)))
 
 
-def code_view(source: str) -> Text:
+def code_view(source: str) -> RenderableType:
     """Highlighted, and never wrapped or padded, so that it can be copied."""
     from rich.syntax import Syntax
 
     text = Syntax("", "python", theme="ansi_dark", background_color="default").highlight(source)
     text.rstrip()
     text.no_wrap, text.overflow, text.justify = True, "ignore", None
-    return text
+    return Group(text)  # `print` would join a bare Text to a new one that wraps
 
 
 def topics_view(bank: Bank, topics: Iterable[str], standings: Mapping[str, Standing] | None) -> RenderableType:

@@ -1,10 +1,8 @@
-"""Watch mode's screen, keys and file events."""
+"""Watch mode's screen and keys."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from pathlib import Path
 
-import watchfiles
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
@@ -16,11 +14,9 @@ from mlkata.learn.coach import Coach
 from mlkata.learn.files import read_topics, shown
 from mlkata.learn.path import is_passed, name_of, topic_of
 from mlkata.learn.progress import Standing
-from mlkata.render.terminal import Hanging, bar, exercise_view, prose
+from mlkata.learn.saves import saved_modules
+from mlkata.render.terminal import Hanging, bar, exercise_view, notes_view, prose
 
-# Milliseconds without a new file event after which a save is taken to be complete.
-_QUIET = 5
-_KEY_POLL = 20
 _QUIT = ("q", "\x04")
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 _KEYS = {"h": "hint", "l": "lesson", "a": "list all", "p": "plot", "n": "next", "r": "recheck", "q": "quit"}
@@ -35,21 +31,12 @@ class Watch:
         self._message = ""
         self._on_screen = ""
 
-    def run(self, *, poll: bool) -> None:
-        saves = watchfiles.watch(
-            self._coach.workspace.root,
-            watch_filter=lambda change, path: path.endswith((".py", ".ipynb")),
-            recursive=False,
-            step=_QUIET,
-            debounce=200,
-            rust_timeout=_KEY_POLL,
-            yield_on_timeout=True,
-            force_polling=poll or None,
-        )
+    def run(self) -> None:
+        saves = saved_modules(self._coach.workspace.root)
         with keys.single_keys(), closing(saves):
             try:
-                for changes in saves:
-                    if changes and self._coach.is_stale_after({Path(path).stem for _, path in changes}):
+                for saved in saves:
+                    if saved and self._coach.is_stale_after(saved):
                         self._recheck()
                     key = keys.pressed()
                     if key in _QUIT:
@@ -190,8 +177,8 @@ class Watch:
             yield Hanging("", prose("Replace `raise NotImplementedError` with your code, and save."))
         else:
             yield Hanging("", prose(f"The function is missing. `mlkata reset {coach.result.id}` puts its stub back."))
-        if not coach.problem:
-            yield from (Hanging(Text("note: ", "dim"), Text(note, "dim")) for note in coach.notes[:3])
+        if coach.result:
+            yield notes_view(coach.notes[:3], [coach.result])
 
     def _footer(self) -> Iterator[RenderableType]:
         coach, topic = self._coach, self._topic

@@ -140,6 +140,12 @@ def _row_view(row: Row) -> RenderableType:
     return Hanging(label, Text(row.text, style), len(_INDENT) + 2)
 
 
+def notes_view(notes: list[str], shown: list[ExerciseResult]) -> RenderableType:
+    """The notes on statements that were left out, less those that an exercise's feedback already points at."""
+    labels = tuple(f"{row.label} " for exercise in shown for row in feedback(exercise) if row.role == "line")
+    return Group(*(Hanging(Text("note: ", "dim"), Text(note, "dim")) for note in notes if not note.startswith(labels)))
+
+
 def print_result(out: Console, result: Result) -> None:
     for topic in dict.fromkeys(exercise.topic for exercise in result.exercises):
         exercises = [exercise for exercise in result.exercises if exercise.topic == topic]
@@ -150,8 +156,7 @@ def print_result(out: Console, result: Result) -> None:
         score_width = max(len(points(other.score, other.max_score)) for other in exercises)
         views = [exercise_view(exercise, name_width, score_width) for exercise in exercises]
         out.print(Group(Text(topic, "bold underline"), *views, ""), crop=False)
-    for note in result.notes:
-        out.print(Hanging(Text("note: ", "dim"), Text(note, "dim")), crop=False)
+    out.print(notes_view(result.notes, result.exercises), crop=False)
     passed = sum(exercise.status == "passed" for exercise in result.exercises)
     total = f"{points(result.score, result.max_score)} points, {passed} of {len(result.exercises)} exercises passed"
     out.print(Text(total, "bold green" if result.passed else "bold"))
