@@ -74,6 +74,8 @@ def policy(
         )
     print_policy(console(), course.assignment(name))
     _print_effect(name, settled)
+    if (points or drop or restore) and (fixed := [each.student.id for each in settled if each.is_overridden]):
+        console().out(f"These final scores were set by hand, and stay as they are: {printable(', '.join(fixed))}.")
 
 
 def extend(name: str, student: str, /, *, by: str | None = None, until: str | None = None) -> None:

@@ -18,7 +18,7 @@ def print_scores(out: Console, assignment: Assignment, summary: Summary) -> None
     students, name = summary.students, assignment.name
     if all(each.state == "missing" for each in students):
         print_changes(out, students)
-        out.print(f"No work yet. Use `mlkata import` or `nbgrader collect`, or put it in submitted/STUDENT/{name}/.")
+        out.out(f"No work yet. Use `mlkata import` or `nbgrader collect`, or put it in submitted/STUDENT/{name}/.")
         return
     _print_rows(out, "", [(each, _score_text(each, assignment.max_score)) for each in students], with_names=True)
     print_changes(out, students)
@@ -55,6 +55,8 @@ def _score_text(settled: Settled, max_score: float) -> str:
     if late := settled.lateness:
         how_late = f"{duration_text(late.by)} late" if late.by else "late by an unknown time"
         notes.append(how_late + (f" (-{settled.late_penalty:g})" if settled.late_penalty else ""))
+    if settled.is_overridden:
+        notes = ["overridden"]
     if settled.unmarked:
         notes.append(f"{settled.unmarked} to mark")
     return f"{settled.score:7.2f} / {max_score:g}  {', '.join(notes)}".rstrip()

@@ -76,8 +76,8 @@ def override(
         assignment = course.assignment(name)
         assignment.require_student(student)
         chosen = assignment.item(item) if item else None
+        most = chosen.max_score if chosen else assignment.max_score
         if score is not None:
-            most = chosen.max_score if chosen else assignment.max_score
             if not 0 <= score <= most:
                 raise UserError(f"The score must be from 0 to {most:g}. The formgrader can add extra credit.")
             if not reason.strip():
@@ -88,7 +88,7 @@ def override(
         if score is None:
             record.overrides.pop(key, None)
         else:
-            record.overrides[key] = Override(score, reason.strip(), handed_in.files_hash if handed_in else "")
+            record.overrides[key] = Override(score, most, reason.strip(), handed_in.files_hash if handed_in else "")
         with course.database.transaction():
             if chosen:
                 mark = mark_of(assignment, course.student(student), record, handed_in)

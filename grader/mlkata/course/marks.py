@@ -169,18 +169,23 @@ def _item_marks(assignment: Assignment, student: str, record: Record, result: Re
         auto = scores[item.id] if item.kind == "exercise" else None if answer and not item.dropped else 0
         by_hand = Manual(comment=manual[item.id].comment) if item.dropped else manual[item.id]
         score = auto if by_hand.score is None else by_hand.score
-        override = record.overrides.get(item.id)
-        reason = override.reason if override and by_hand.score is not None else ""
         found[item.id] = ItemMark(
             item,
             None if score is None else round(score + (by_hand.extra_credit or 0), 2),
             auto,
             by_hand.score is not None or bool(by_hand.extra_credit),
             by_hand.comment,
-            reason,
+            _reason(record.overrides.get(item.id), by_hand.score, item),
             answer,
         )
     return found
+
+
+def _reason(override: Override | None, score: float | None, item: Item) -> str:
+    """An override's reason explains its own score, and not one that has replaced it in the formgrader."""
+    if override is None or score is None:
+        return ""
+    return override.reason if math.isclose(score * override.out_of, override.score * item.points, rel_tol=1e-3) else ""
 
 
 def written_answer(graded: Graded, item: Item) -> str:

@@ -87,6 +87,7 @@ class Hold(msgspec.Struct, frozen=True, tag="hold"):
 
 class Override(msgspec.Struct, frozen=True):
     score: float
+    out_of: float
     reason: str
     # An override of the total is for this submission only. It is empty for a student who had none.
     files_hash: str = ""

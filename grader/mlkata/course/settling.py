@@ -36,6 +36,7 @@ class Settled(NamedTuple):
     lateness: Lateness | None
     late_penalty: float
     unmarked: int
+    is_overridden: bool
     # How and why the score differs from the last one reported, if it does.
     change: str
 
@@ -69,6 +70,7 @@ def settle(assignment: Assignment, updates: Sequence[Update]) -> list[Settled]:
             mark.lateness,
             mark.late_penalty,
             len(mark.unmarked),
+            mark.override is not None,
             change,
         )
         for mark, change in saved
@@ -141,7 +143,7 @@ def _note_change(record: Record, mark: Mark, reasons: list[str], set_aside: list
     if old is None and mark.score is None:
         return ""
     record.standing = new
-    if old is None or (old == new and not set_aside):
+    if old is None or (not set_aside and (old == new or (mark.override and old.override == new.override))):
         return ""
     if mark.state != "graded":
         reasons = [mark.state]

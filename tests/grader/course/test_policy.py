@@ -129,9 +129,14 @@ def test_overrides_outlast_a_regrade_and_reach_the_student(course, mlkata):
     grade(course, "hw", force=True)
     assert scores(course) == {"ann": 0}
     assert "Copied" in page(course, "ann", "signs")
+    assert "stay as they are: ann" in mlkata("policy", "hw", "--drop", "flip")
+    assert "Changed" not in mlkata("policy", "hw", "--restore", "flip")
     mlkata("override", "hw", "ann", "--clear")
     mlkata("override", "hw", "ann", "--clear", "--exercise", "total")
     assert scores(course) == {"ann": 11}
+    mark_by_hand(course, "ann", "written-why", 1)
+    grade(course, "hw")
+    assert "Well put" not in page(course, "ann")
 
 
 def test_an_override_settles_held_or_missing_work_until_new_work_comes(course, mlkata):

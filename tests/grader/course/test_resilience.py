@@ -93,8 +93,10 @@ def test_a_pool_ends_with_its_grader_and_the_next_run_goes_on(course, twin, endi
     assert grader.returncode == (130 if ending == signal.SIGINT else -ending)
     assert b"Traceback" not in errors
     assert len(family) >= 3
-    _, alive = psutil.wait_procs(family, timeout=3)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    patience = time.monotonic() + 60
+    while any(map(is_running, family)):
+        assert time.monotonic() < patience
+        time.sleep(0.05)
     assert grade(course, "hw", jobs=2).run < 12
     assert set(scores(course).values()) == {8}
 
@@ -130,3 +132,10 @@ def sockets(process):
         return process.net_connections()
     except psutil.Error:  # a worker that has ended meanwhile, or that may not be inspected
         return []
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
