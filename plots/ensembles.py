@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from mlkata.authoring import picture
 
 
-@picture("Twelve rounds of AdaBoost: a point's area is its weight")
+@picture("Twelve rounds of AdaBoost: larger points weigh more")
 def boosting_weights(axes: Axes, code: Any) -> None:
     X = np.round(np.random.default_rng(4).uniform(-1, 1, (40, 2)), 2)
     y = np.where(X.sum(axis=1) > 0, 1, -1)

@@ -13,7 +13,7 @@ def gaussian_regions(axes: Axes, code: Any) -> None:
     rng = np.random.default_rng(1)
     labels = np.repeat([0, 1], [24, 14])
     X = rng.normal(size=(38, 2)) * np.array([[1.6, 1.2], [0.5, 0.8]])[labels] + np.array([[-0.8, 0], [1.5, 1]])[labels]
-    across, up = np.meshgrid(np.linspace(-5, 4, 45), np.linspace(-4, 4, 40))
+    across, up = np.meshgrid(np.linspace(-6, 4, 50), np.linspace(-4, 4, 40))
     posterior = np.asarray(code.gaussian_posterior(X, labels, 2, np.column_stack([across.ravel(), up.ravel()])))
     orange = posterior[:, 1].reshape(across.shape)
     axes.contourf(across, up, orange, levels=np.linspace(0, 1, 11), cmap="Oranges", alpha=0.5, extend="both")

@@ -388,6 +388,7 @@ def splits_have_least_gini(student, reference, X, labels, n_trees, max_features,
         (*XOR, 40, 1, 0),
         (np.zeros((3, 2)), np.array([4, -1, -1]), 6, 1, 0),
         (np.array([[1.0]]), np.array([7]), 1, 1, 0),
+        (np.arange(30)[:, None], np.arange(30) % 2, 3, 1, 0),
     ],
     cases=8,
 )
@@ -530,6 +531,13 @@ def walkovers(dice):
     return X, np.where(x <= dice.choice(x), 1, -1) * dice.choice([1, -1]), dice.size(1, 4)
 
 
+@problems
+def crowds(dice):
+    """(X, y, rounds) with hundreds of rows but few different values."""
+    x = dice.integers(0, 5, dice.integer(220, 300))
+    return x[:, None], np.where(x % 3 == 0, 1, -1), 3
+
+
 def boosted(answer, X, rounds):
     """Each stump's predictions, and the alphas."""
     stumps, alphas = as_list(answer, 2)
@@ -546,7 +554,7 @@ def expect_boosted(student, X, y, rounds):
         error, least = weights @ (predicted != y), exact.least_error(X, y, weights)
         expect_close(error, least, f"the weighted error of stump {number}", rtol=0, atol=2e-5)
         expected_alpha, weights = exact.adaboost_reweight(weights, y, predicted)
-        expect_close(alpha, expected_alpha, f"the alpha of stump {number}", rtol=2e-4, atol=5e-5)
+        expect_close(alpha, round(expected_alpha, 12), f"the alpha of stump {number}", rtol=2e-4, atol=5e-5)
     if exact.least_error(X, y, weights) < 0.5 - 2e-5:
         expect_close(len(predictions), rounds, "the number of stumps")
 
@@ -570,6 +578,12 @@ def each_round_fits_the_weights(student, reference, X, y, rounds):
 )
 def stops_only_at_one_half(student, reference, X, y, rounds):
     """Ties and conflicting rows do no harm, and boosting ends early only if the best error is ½."""
+    expect_boosted(student, X, y, rounds)
+
+
+@invariant("adaboost", crowds(), cases=2)
+def many_rows_lose_no_accuracy(student, reference, X, y, rounds):
+    """With hundreds of rows the weights are small, and the alphas are still right to four significant digits."""
     expect_boosted(student, X, y, rounds)
 
 
