@@ -69,7 +69,8 @@ def check(target: Function | str) -> Checked:
     _display({"text/html": result_html(result), "text/plain": text.getvalue().rstrip()})
     if workspace:
         with suppress(ProgressUnavailable):
-            workspace.progress.record(result.exercises)
+            # A scratch notebook that lacks a function says nothing about the learner's own file.
+            workspace.progress.record(exercise for exercise in result.exercises if exercise.status != "not_attempted")
     return Checked(result)
 
 

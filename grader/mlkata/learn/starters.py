@@ -63,7 +63,7 @@ def _module(topic: Topic) -> str:
 def _notebook(topic: Topic) -> str:
     first = f"{topic.name}.{next(iter(topic.exercises), '')}"
     content = [*cells.lesson_cells(topic, _PREFACE.format(first=first)), *cells.preamble_cells(topic)]
-    content[-1]["source"] += "\n\nimport mlkata"
+    content[-1]["source"] += "\nimport mlkata"
     for name, exercise in topic.exercises.items():
         content += [
             cells.exercise_heading(name, exercise.points),
