@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from mlkata.authoring.practice import Picture
@@ -22,7 +23,9 @@ from mlkata.portable.values import plain
 from mlkata.submission import Submission
 from mlkata.wire import Run, pack, unpack
 
-_PANEL_INCHES = (5.2, 3.7)
+_PANEL_INCHES = (5.2, 3.8)
+# Automatic layout is slow, and a wild answer can make it collapse.
+_MARGINS = {"left": 0.16, "right": 0.96, "top": 0.84, "bottom": 0.14}
 
 
 class _CannotDraw(Exception):
@@ -45,14 +48,14 @@ def drawn(topic: Topic, runner: Runner) -> tuple[Figure, list[str]]:
     if not topic.path("plots").is_file():
         raise UserError(f"The topic {topic.name} has no pictures.")
     pictures = topic.declared("plots", Picture)
-    figure = Figure((2 * _PANEL_INCHES[0], len(pictures) * _PANEL_INCHES[1]), layout="constrained")
+    figure = Figure((2 * _PANEL_INCHES[0], len(pictures) * _PANEL_INCHES[1]))
     code, problems = _LearnersCode(topic, runner), []
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         for picture, row in zip(pictures, figure.subfigures(len(pictures), 1, squeeze=False).flat):
-            row.suptitle(picture.title, fontweight="bold")
+            row.suptitle(picture.title, y=0.97, fontweight="bold")
             yours, expected = row.subfigures(1, 2)
             try:
-                _draw(expected, "expected", picture, topic.module("solutions"))
+                picture.draw(_axes(expected, "expected"), topic.module("solutions"))
             except Exception as error:
                 raise BankError(f"The picture '{picture.title}' broke: {topic.importer.located(error)}") from error
             if problem := _problem_drawing(yours, picture, code):
@@ -61,15 +64,17 @@ def drawn(topic: Topic, runner: Runner) -> tuple[Figure, list[str]]:
     return figure, list(dict.fromkeys(problems))
 
 
-def _draw(panel: SubFigure, whose: str, picture: Picture, code: Any) -> None:
-    panel.suptitle(whose, color="dimgrey", fontsize="medium")
-    picture.draw(panel.subplots(), code)
+def _axes(panel: SubFigure, whose: str) -> Axes:
+    panel.clear()
+    axes = panel.subplots(gridspec_kw=_MARGINS)
+    axes.set_title(whose, color="dimgrey", fontsize="medium")
+    return axes
 
 
 def _problem_drawing(panel: SubFigure, picture: Picture, code: "_LearnersCode") -> str:
     code.called.clear()
     try:
-        _draw(panel, "your code", picture, code)
+        picture.draw(_axes(panel, "your code"), code)
     except _CannotDraw as error:
         return str(error)
     except WorkerLost:
@@ -80,12 +85,10 @@ def _problem_drawing(panel: SubFigure, picture: Picture, code: "_LearnersCode") 
 
 
 def _explain(panel: SubFigure, problem: str) -> None:
-    panel.clear()
-    panel.suptitle("your code", color="dimgrey", fontsize="medium")
-    axes = panel.subplots()
+    axes = _axes(panel, "your code")
     axes.set(xticks=[], yticks=[], facecolor="whitesmoke")
-    text = "\n".join(textwrap.fill(line, 50, max_lines=6) for line in problem.split("\n"))
-    axes.text(0.5, 0.5, text, ha="center", va="center", parse_math=False, in_layout=False)
+    text = "\n".join(textwrap.fill(line, 48, max_lines=6) for line in problem.split("\n"))
+    axes.text(0.5, 0.5, text, ha="center", va="center", parse_math=False)
 
 
 class _LearnersCode:
