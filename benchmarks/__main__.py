@@ -40,10 +40,10 @@ class Options:
     """How many students the peers are timed on. A multiple of six has the class's mix."""
     peers_shrink: bool = False
     """Let the peers' Hypothesis shrink failures, as it does by default. That slows them."""
-    floor_every: int = 1
+    floor_every: int = 2
     """Time the floor on one in this many groups of six students."""
-    scale_topics: Names = ("information",)
-    """The assignment that `scale` grades."""
+    scale_assignment: Names = ("ridge.ridge_gradient", "ridge.ridge")
+    """What `scale` grades. A short one leaves the most room for costs that grow with the class."""
     exercises: int = 99
     """The most exercises of a topic that `check` and `watch` try."""
     bank_topics: Names = ()
@@ -103,8 +103,8 @@ class Run:
         yield Row("Of the floor, the calls of students' functions alone", None, least.students_calls, (ratio,))
 
     def scale(self) -> Iterator[Row]:
-        topics, size = list(self._options.scale_topics), self._options.students
-        usual, large = (GradedClass(self._root / f"scale-{n}", topics, n) for n in (size, 10 * size))
+        assigned, size = list(self._options.scale_assignment), self._options.students
+        usual, large = (GradedClass(self._root / f"scale-{n}", assigned, n) for n in (size, 10 * size))
         yield row(f"`grade`, {usual.label}", usual.grading, Figure(usual.grading.megabytes, " MB"))
         yield row(
             f"`grade`, {large.label}",

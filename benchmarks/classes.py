@@ -14,14 +14,15 @@ NAME = "hw"
 
 
 class GradedClass:
-    def __init__(self, root: Path, topics: list[str], size: int) -> None:
+    def __init__(self, root: Path, assigned: list[str], size: int) -> None:
         self.root, self.size = root, size
-        self.topics = [Bank.with_builtin().topic(name) for name in topics]
-        self.assignment = " + ".join(f"`{name}`" for name in topics)
+        self._bank, self._assigned = Bank.with_builtin(), assigned
+        self.exercises = self._bank.select(assigned)
+        self.assignment = " + ".join(f"`{name}`" for name in assigned)
         self.label = f"{size:,} students, {self.assignment}"
         self.creating = mlkata("course", root, cwd=root.parent)
-        self.assigning = mlkata("assign", NAME, *topics, cwd=root)
-        hand_in(root, NAME, synthetic_class(self.topics, repeated(HALF_MISTAKEN, size)))
+        self.assigning = mlkata("assign", NAME, *assigned, cwd=root)
+        hand_in(root, NAME, self.sample(size))
         self.grading = self.grade()
         if not all(all(self.passed[student.id].values()) for student in self.sample(size) if student.kind == "right"):
             raise Failed("mlkata took points from a correct answer")
@@ -31,7 +32,7 @@ class GradedClass:
 
     def sample(self, size: int) -> list[Student]:
         """The first students. The kinds take turns, so a multiple of six is in proportion."""
-        return list(synthetic_class(self.topics, repeated(HALF_MISTAKEN, min(size, self.size))))
+        return list(synthetic_class(self._bank, self._assigned, repeated(HALF_MISTAKEN, min(size, self.size))))
 
     @cached_property
     def passed(self) -> dict[str, dict[str, bool]]:

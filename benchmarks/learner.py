@@ -27,7 +27,7 @@ class Learner:
 
     def __init__(self, root: Path, topic: Topic) -> None:
         self.root, self.topic = root, topic
-        self._solution = Style(topic, topic.solution)
+        self._solution = Style(topic, topic.solution, topic.exercises)
         mlkata("init", root, topic.name, cwd=root.parent)
 
     def text(self, exercise: str, *, right: bool) -> str:

@@ -68,18 +68,18 @@ class Peer:
         return cost * (self.ours.size / len(self.sample))
 
     def _exercises(self) -> Iterator[tuple[str, str]]:
-        return ((topic.name, name) for topic in self.ours.topics for name in topic.exercises)
+        return ((topic, name) for topic, names in self.ours.exercises.items() for name in names)
 
     def _call(self, topic: str, exercise: str) -> str:
         return f"live_tests.run({topic!r}, {exercise!r}, {exercise}, shrink={self.shrink})"
 
     def _notebook(self, student: Student | None, *, with_tests: bool) -> str:
         cells = [code_cell("from benchmarks import live_tests")] * with_tests
-        for topic in self.ours.topics:
-            source = student.work[topic.name].module() if student else "### BEGIN SOLUTION\n### END SOLUTION"
-            cells.append(_marked(source, topic.name, solution=True) if with_tests else code_cell(source))
-            for name in topic.exercises if with_tests else []:
-                cells.append(_marked(self._call(topic.name, name), f"{topic.name}-{name}", solution=False))
+        for topic, names in self.ours.exercises.items():
+            source = student.work[topic].module() if student else "### BEGIN SOLUTION\n### END SOLUTION"
+            cells.append(_marked(source, topic, solution=True) if with_tests else code_cell(source))
+            for name in names if with_tests else []:
+                cells.append(_marked(self._call(topic, name), f"{topic}-{name}", solution=False))
         return json.dumps(notebook(cells))
 
     def _agreement(self, peer: str, passed: Passed) -> str:

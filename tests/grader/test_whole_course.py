@@ -146,7 +146,7 @@ def attacks(folder):
 def make_class(folder, handout):
     kinds = ["right"] * 34 + repeated(["right", "partly done", "broken"], 26)
     people = []
-    for student in synthetic_class([RIDGE], kinds):
+    for student in synthetic_class(Bank.with_builtin(), ["ridge"], kinds):
         work = student.work["ridge"]
         # Ids keep their leading zeros. Broken and unwritten answers earn nothing, and cost nothing elsewhere.
         people.append(Person(student.id[-3:], work, student.kind, {f"ridge.{name}": 0 for name in work.faults}))

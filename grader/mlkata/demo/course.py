@@ -28,7 +28,7 @@ def build_course(root: Path, size: int) -> Course:
     if has_oddities:
         # The loop comes early, so that the others are graded while it runs out its time.
         kinds[2], kinds[6], kinds[-3] = "endless loop", "copied", "copied"
-    students = list(synthetic_class([Bank.with_builtin().topic(name) for name in TOPICS], kinds))
+    students = list(synthetic_class(Bank.with_builtin(), TOPICS, kinds))
     course.enrol(Student(student.id) for student in students)
     hand_in(root, NAME, students[:-1] if has_oddities else students)
     if has_oddities:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import copy
+from collections.abc import Collection
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -23,13 +24,14 @@ class Wrong(NamedTuple):
 class Style:
     """One correct module, cut into a cell for each exercise."""
 
-    def __init__(self, topic: Topic, source: str) -> None:
+    def __init__(self, topic: Topic, source: str, exercises: Collection[str]) -> None:
         tree = ast.parse(source)
         self._statements = tree.body[1:] if ast.get_docstring(tree) else tree.body
-        self._definitions = {
-            node.name: node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name in topic.exercises
-        }
-        others = [node for node in self._statements if node not in self._definitions.values()]
+        functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        self._definitions = {name: functions[name] for name in exercises if name in functions}
+        used = {node for definition in self._definitions.values() for node in used_by(definition, self._statements)}
+        unassigned = {functions[name] for name in topic.exercises if name in functions} - used
+        others = [node for node in self._statements if node not in {*self._definitions.values(), *unassigned}]
         self.functions = {name: ast.unparse(node) for name, node in self._definitions.items()}
         # Imports, constants and helpers, which a student would put in a cell of their own.
         self.helpers = "\n\n".join(map(ast.unparse, others))
@@ -43,16 +45,17 @@ class Style:
 
 
 class Material:
-    def __init__(self, topic: Topic) -> None:
+    def __init__(self, topic: Topic, exercises: list[str]) -> None:
         self.topic = topic
-        self.solution = Style(topic, topic.solution)
-        self.styles = [self.solution, *(Style(topic, read_text(path)) for path in topic.variants)]
+        self._exercises = exercises
+        self.solution = Style(topic, topic.solution, exercises)
+        self.styles = [self.solution, *(Style(topic, read_text(path), exercises) for path in topic.variants)]
         self._unknown: dict[str, list[Wrong]] = {}
         self._fits: dict[str, bool] = {}
 
     @cached_property
     def rare_style(self) -> Style:
-        return Style(self.topic, self.topic.text("reference"))
+        return Style(self.topic, self.topic.text("reference"), self._exercises)
 
     def known(self, exercise: str) -> list[Wrong]:
         return [Wrong(one.named.id, one.source) for one in self.topic.mistakes if one.exercise == exercise]

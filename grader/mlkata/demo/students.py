@@ -3,11 +3,11 @@
 import itertools
 import random
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
-from mlkata.bank import Topic
+from mlkata.bank import Bank
 from mlkata.demo.material import NAMINGS, Material, Style, Wrong, printing_instead_of_returning, renamed
 
 T = TypeVar("T")
@@ -61,9 +61,12 @@ class Student:
     work: dict[str, Work]
 
 
-def synthetic_class(topics: Sequence[Topic], kinds: Sequence[Kind], seed: int = 0) -> Iterator[Student]:
-    """A student of each kind given. Those who are "copied" share a style that nobody else has."""
-    writers = [_Writer(Material(topic), seed) for topic in topics]
+def synthetic_class(bank: Bank, assigned: Iterable[str], kinds: Sequence[Kind], seed: int = 0) -> Iterator[Student]:
+    """A student of each kind given, on topics or exercises as for `assign`.
+
+    Those who are "copied" share a style that nobody else has.
+    """
+    writers = [_Writer(Material(bank.topic(topic), names), seed) for topic, names in bank.select(assigned).items()]
     for number, kind in enumerate(kinds, 1):
         name = f"synthetic-{number:03}"
         rng = random.Random(f"{seed} {name}")
@@ -92,8 +95,7 @@ class _Writer:
         if kind in ("known mistakes", "unknown mistakes") and not self._candidates(style, kind):
             style = material.solution
         naming = rng.choice(NAMINGS)
-        names = [name for name in self.topic.exercises if name in style.functions]
-        work = Work(style.helpers, {name: renamed(style.functions[name], naming) for name in names})
+        work = Work(style.helpers, {name: renamed(source, naming) for name, source in style.functions.items()})
         for name, wrong in self._faults(work, style, kind, rng):
             work.faults[name] = wrong.name
             work.answers[name] = renamed(wrong.source, naming) if kind.endswith("mistakes") else wrong.source
