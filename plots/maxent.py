@@ -29,6 +29,6 @@ def scaling_path(axes: Axes, code: Any) -> None:
         path.append(np.ravel(code.iterative_scaling_step(F, labels, path[-1])))
     axes.plot([code.dual_function(F, labels, w) for w in path], marker="o", label="Ψ(w)")
     p = np.ravel(code.max_entropy_distribution(F[0].T, np.array([0.3, 0.5])))
-    axes.axhline(p @ np.log(p), color="grey", linestyle="--", label="minus the greatest entropy")
+    axes.axhline(float(p @ np.log(p)), color="grey", linestyle="--", label="minus the greatest entropy")
     axes.set(xlabel="step", ylabel="nats")
     axes.legend()

@@ -456,7 +456,15 @@ def children_are_pruned_first(student, reference, tree, X_val, labels_val):
     expect_pruning(student.post_prune(tree, X_val, labels_val), tree, reference.post_prune(tree, X_val, labels_val))
 
 
-@pin("post_prune", validated(BINARY), cases=12)
+@pin(
+    "post_prune",
+    validated(BINARY),
+    examples=[
+        (fork(0, (2, 0), (0, 1), threshold=1.0), table("1"), digits("0")),
+        (fork(0, (2, 0), (0, 1), equals=1), table("0"), digits("0")),
+    ],
+    cases=12,
+)
 def binary_trees_are_pruned_too(student, reference, tree, X_val, labels_val):
     """Validation rows follow "equals" and "threshold" tests, and x ≤ threshold goes left."""
     expect_pruning(student.post_prune(tree, X_val, labels_val), tree, reference.post_prune(tree, X_val, labels_val))

@@ -175,7 +175,7 @@ def expect_many_way(tree, reference, X, labels, min_gain, choices, *, rounding=T
 def categorical(dice, most_rows=18):
     """(X, labels), with mixed labels and rows that differ."""
     n = dice.integer(3, 5) if dice.tiny else dice.integer(8, most_rows)
-    X, labels = patterned_rows(dice, n, dice.size(2, 3), 4, dice.size(2, 3))
+    X, labels = patterned_rows(dice, n, dice.size(2, 4), 4, dice.size(2, 3))
     dice.require(np.ptp(labels) > 0 and np.ptp(X, axis=0).any())
     if dice.chance(0.25):
         X = np.insert(X, dice.integer(0, X.shape[1]), 1, axis=1)
@@ -261,14 +261,29 @@ GAIN_AGAINST_GINI = [
     (table("0000101", "0000100"), digits("2222255")),
 ]
 
+# The first column gains more, and the second has the better ratio.
+GAIN_AGAINST_RATIO = table("012345", "000111"), digits("001111")
+# The root gains 0.99 bits, and its second child could gain 0.17.
+WEAK_CHILD = [(table("000011111", "001100111"), digits("000011112"), min_gain) for min_gain in (0.15, 0.3)]
 
-@pin("id3", many_way(id3_choices), examples=[(*rows, 0.001) for rows in GAIN_AGAINST_GINI], cases=12)
+
+@pin(
+    "id3",
+    many_way(id3_choices),
+    examples=[(*rows, 0.001) for rows in [*GAIN_AGAINST_GINI, GAIN_AGAINST_RATIO]],
+    cases=12,
+)
 def id3_takes_the_largest_gain(student, reference, X, labels, min_gain):
     """Every node describes its own rows, and splits them on the column of largest gain."""
     expect_many_way(student.id3(X, labels, min_gain), reference, X, labels, min_gain, id3_choices)
 
 
-@pin("id3", many_way(id3_choices, limited=True), examples=[(table("0011", "0101"), digits("0011"), 0.9)], cases=12)
+@pin(
+    "id3",
+    many_way(id3_choices, limited=True),
+    examples=[(table("0011", "0101"), digits("0011"), 0.9), *WEAK_CHILD],
+    cases=12,
+)
 def id3_stops_below_min_gain(student, reference, X, labels, min_gain):
     """A node is a leaf when its largest gain, in bits, is less than min_gain."""
     expect_many_way(student.id3(X, labels, min_gain), reference, X, labels, min_gain, id3_choices)
@@ -327,7 +342,9 @@ def deep_c45(dice):
     return nested_contests()(dice) if not dice.tiny and dice.chance(0.5) else many_way(c45_choices, limited=True)(dice)
 
 
-@pin("c45", deep_c45(), examples=[(XOR, XOR_LABELS, 0.01), (table("0001"), digits("0011"), 0.35)], cases=12)
+@pin(
+    "c45", deep_c45(), examples=[(XOR, XOR_LABELS, 0.01), (table("0001"), digits("0011"), 0.35), *WEAK_CHILD], cases=12
+)
 def c45_chooses_afresh_at_each_node(student, reference, X, labels, min_gain):
     """Gains, their mean and the ratios come from a node's own rows, and min_gain applies at every depth."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
