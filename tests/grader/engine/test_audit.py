@@ -1,5 +1,7 @@
 """The audit passes a fresh topic, and each of its gates can fail."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -98,3 +100,25 @@ def test_bad_input_gets_a_message(mlkata, arguments, message):
     code, output = mlkata(*arguments)
     assert code == 2
     assert message in output
+
+
+def test_fork_altered_as_the_guide_says_fails_the_public_solution(mlkata, bank):
+    assert mlkata("new-topic", "--from", "ridge")[0] == 0
+    for file in (
+        "solutions/ridge.py",
+        "reference/ridge.py",
+        "tests/variants/ridge.py",
+        "tests/variants/loops/ridge.py",
+    ):
+        path = Path("bank", file)
+        start = r'(def generalized_ridge\(.*\n(?:    """[^"]*"""\n)?)'
+        path.write_text(re.sub(start, r"\1    G = G.T @ G\n", path.read_text()))
+    edit("solutions/ridge.py", "½λθᵀGθ", "½λ‖Gθ‖²")
+    edit("tests/mistakes/ridge.py", "lam * G.T @ G", "lam * G")
+    assert mlkata("build") == (0, "exercises/ridge.py written\n")
+    code, output = mlkata("audit", "--seeds", "1", "--only", "complete", "fair", "sharp")
+    assert code == 0, output
+    public = str(bank.topic("ridge").path("solutions"))
+    _, output = mlkata("check", public, "--bank", "bank", "--exercise", "generalized_ridge", "--json")
+    (result,) = json.loads(output)["exercises"]
+    assert (result["score"], result["mistake"]["id"]) == (0, "g_squared")
