@@ -11,6 +11,9 @@ demo: $(VENV)/.teach
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
 
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -75,8 +75,8 @@ class Run:
         yield from _class_rows(ours)
         peer = Peer(ours, ours.sample(options.peer_sample), options.peers_shrink)
         for name, run in (
-            ("nbgrader autograde", lambda: peer.nbgrader(self._root / "nbgrader")),
-            ("otter run", lambda: peer.otter(self._root / "otter", options.otter)),
+            ("nbgrader autograde", partial(peer.nbgrader, self._root / "nbgrader")),
+            ("otter run", partial(peer.otter, self._root / "otter", options.otter)),
         ):
             cost, agreement = run()
             yield row(

@@ -13,7 +13,8 @@ _STARTS = {"a lucky start": [[-1, 2], [0, -2], [2, 1]], "an unlucky start": [[4.
 
 def _points() -> np.ndarray:
     shapes = [[[0.9, 0.5], [0, 0.4]], [[1.0, -0.3], [0, 0.4]], [[0.4, 0], [0, 1.0]]]
-    return np.vstack(np.random.default_rng(1).normal(size=(3, 40, 2)) @ shapes + [[[-2, 2]], [[-1, -2]], [[4, 1]]])
+    clusters = np.random.default_rng(1).normal(size=(3, 40, 2)) @ shapes + [[[-2, 2]], [[-1, -2]], [[4, 1]]]
+    return clusters.reshape(-1, 2)
 
 
 def _fitted(code: Any, means: object) -> Any:
@@ -31,7 +32,8 @@ def likelihood(axes: Axes, code: Any) -> None:
 @picture("The fitted components, at one and two deviations")
 def ellipses(axes: Axes, code: Any) -> None:
     _, means, covs, _ = _fitted(code, _STARTS["a lucky start"])
-    axes.scatter(*_points().T, s=8, color="grey")
+    across, up = _points().T
+    axes.scatter(across, up, s=8, color="grey")
     angles = np.linspace(0, 2 * np.pi, 80)
     for j, (mean, cov) in enumerate(zip(means, covs)):
         outline = np.column_stack([np.cos(angles), np.sin(angles)]) @ np.linalg.cholesky(cov).T

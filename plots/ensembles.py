@@ -20,7 +20,8 @@ def boosting_weights(axes: Axes, code: Any) -> None:
     weights = np.exp(-y * np.ravel(code.boosted_scores(stumps, alphas, X)))
     areas = 6 + 2500 * weights / weights.sum()
     for sign, colour, marker in ((-1, "C0", "o"), (1, "C1", "s")):
-        axes.scatter(*X[y == sign].T, s=areas[y == sign], color=colour, marker=marker, edgecolors="black", alpha=0.8)
+        across, up = X[y == sign].T
+        axes.scatter(across, up, s=areas[y == sign], color=colour, marker=marker, edgecolors="black", alpha=0.8)
     axes.set(xlabel="first feature", ylabel="second feature")
 
 

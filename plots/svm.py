@@ -18,7 +18,8 @@ def _draw_machine(axes: Axes, code: Any, C: float) -> None:
     axes.contour(grid[..., 0], grid[..., 1], scores, [-1, 0, 1], colors="black", linestyles=["--", "-", "--"])
     for label, marker in ((1, "o"), (-1, "s")):
         axes.scatter(*X[y == label].T, marker=marker, label=f"y = {label:+}")
-    axes.scatter(*X[alpha > 1e-3 * C].T, s=170, facecolors="none", edgecolors="black", label="support vector")
+    support = X[alpha > 1e-3 * C]
+    axes.scatter(support[:, 0], support[:, 1], s=170, facecolors="none", edgecolors="black", label="support vector")
     axes.set(xlabel="x₁", ylabel="x₂", aspect="equal")
     axes.legend(loc="upper left", fontsize="small")
 

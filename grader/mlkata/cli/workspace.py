@@ -17,7 +17,7 @@ from mlkata.learn.workspace import Workspace
 from mlkata.practice import Cases
 from mlkata.render.terminal import console, say
 
-_ALL_PASSED = "Every exercise here is passed, so say which you mean, such as `ridge.ridge_svd`."
+_ALL_PASSED = "No exercise here is waiting to be done, so name the one you mean."
 
 
 def init(folder: Path, /, *topics: str, notebook: Flag = False, bank: Banks = None) -> None:
@@ -39,7 +39,8 @@ def init(folder: Path, /, *topics: str, notebook: Flag = False, bank: Banks = No
     workspace = Workspace(folder)
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Give the name of a folder.")
-    remembered = [path for path in workspace.private_banks if path.is_dir()]
+    gone = [path for path in workspace.private_banks if not path.is_dir()]
+    remembered = [path for path in workspace.private_banks if path not in gone]
     private = list(dict.fromkeys([*(path.resolve() for path in bank or []), *remembered]))
     opened = bank_for(None, private)
     chosen = [opened.topic(name) for name in opened.select([opened.topic(t).name for t in topics] or opened.names)]
@@ -47,11 +48,13 @@ def init(folder: Path, /, *topics: str, notebook: Flag = False, bank: Banks = No
     suffix = ".ipynb" if notebook else ".py"
     added, kept = fill(workspace, chosen, suffix)
     out = console()
+    for path in gone:
+        say(out, f"The bank {path} has gone, so the workspace no longer uses it.", "yellow")
     if added:
         what = added[0].name if len(added) == 1 else f"{len(added)} {'notebooks' if notebook else 'modules'}"
         say(out, f"Wrote {what} in {files.shown(workspace.root)}, with the lessons in lessons/.")
     if kept:
-        say(out, f"Kept your {', '.join(path.name for path in kept)}.")
+        say(out, f"Kept your {', '.join(path.name for path in kept) if len(kept) < 5 else f'{len(kept)} files'}.")
     if any(path.suffix != suffix for path in kept) and notebook:
         say(out, "A module that you have worked in stays a module. Move it away to get the notebook.")
     start = f"jupyter lab {(added or kept)[0].name}" if notebook and chosen else "mlkata"

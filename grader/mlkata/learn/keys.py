@@ -17,6 +17,7 @@ if sys.platform == "win32":
 
 else:
     import select
+    import signal
     import termios
     import tty
 
@@ -28,8 +29,11 @@ else:
         before = termios.tcgetattr(0)
         try:
             tty.setcbreak(0, termios.TCSANOW)
+            # After Ctrl-Z and `fg`, the shell has left the terminal waiting for Enter again.
+            signal.signal(signal.SIGCONT, lambda *details: tty.setcbreak(0, termios.TCSANOW))
             yield
         finally:
+            signal.signal(signal.SIGCONT, signal.SIG_DFL)
             termios.tcsetattr(0, termios.TCSANOW, before)
 
     def pressed(*, wait: bool = False) -> str:

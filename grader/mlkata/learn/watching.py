@@ -1,5 +1,6 @@
 """Watch mode's screen and keys."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
@@ -30,6 +31,7 @@ class Watch:
         self._steps = coach.recheck()
         self._message = ""
         self._on_screen = ""
+        self._checked_at = time.strftime("%H:%M:%S")
 
     def run(self) -> None:
         saves = saved_modules(self._coach.workspace.root)
@@ -50,6 +52,9 @@ class Watch:
     def _recheck(self) -> None:
         self._steps.close()
         self._steps, self._message = self._coach.recheck(), ""
+        # A verdict may be slow or unchanged, and the learner needs to see that the save was noticed.
+        self._checked_at, self._on_screen = time.strftime("%H:%M:%S"), ""
+        self._out.print("Checking…", style="dim")
 
     def _act(self, key: str) -> None:
         actions: dict[str, Callable[[], None]] = {
@@ -142,7 +147,8 @@ class Watch:
             yield ""
         if coach.waiting and coach.current:
             first, later = name_of(coach.current), name_of(coach.waiting)
-            yield Hanging("", Text(f"Fix {first} first: your {later} calls it.", "bold yellow"))
+            verb = "Write" if coach.standings.get(coach.current, Standing()).status == "not_attempted" else "Fix"
+            yield Hanging("", Text(f"{verb} {first} first: your {later} calls it.", "bold yellow"))
             yield ""
 
     def _exercise(self) -> Iterator[RenderableType]:
@@ -174,7 +180,9 @@ class Watch:
         elif coach.result.status != "not_attempted":
             yield exercise_view(coach.result)
         elif coach.definition(coach.result.id):
-            yield Hanging("", prose("Replace `raise NotImplementedError` with your code, and save."))
+            advice = "Replace `raise NotImplementedError` with your code, and save."
+            is_new = not views.passed_in(self._topic, coach.standings)
+            yield Hanging("", prose(f"This is a new topic: press l for its lesson.\n{advice}" if is_new else advice))
         else:
             yield Hanging("", prose(f"The function is missing. `mlkata reset {coach.result.id}` puts its stub back."))
         if coach.result:
@@ -188,7 +196,8 @@ class Watch:
         counts = f"{topic.name} {views.passed_in(topic, coach.standings)}/{len(topic.exercises)}"
         counts += f", in all {done}/{len(coach.order)}" * (len(coach.order) > len(topic.exercises))
         yield ""
-        yield Hanging(bar(done, len(coach.order), min(30, self._out.width // 3)) + "  ", counts)
+        status = Text.assemble(counts, (f"  checked {self._checked_at}", "dim"))
+        yield Hanging(bar(done, len(coach.order), min(20, self._out.width // 4)) + "  ", status)
         offered = ({"s": f"solution of {name_of(coach.last_passed)}"} if coach.last_passed else {}) | _KEYS
         line = Text()
         for key, action in offered.items():
