@@ -7,15 +7,15 @@ from mlkata.authoring import Calculation, Dice, by_hand
 
 @by_hand("ridge")
 def one_feature_fit(dice: Dice) -> Calculation:
-    x, y, lam = dice.integers(1, 3, 2), dice.integers(1, 6, 2), dice.integer(2, 5)
+    x, y, lam = dice.integers(1, 3, 3), dice.integers(1, 6, 3), dice.integer(4, 7)
     return Calculation(
         question=f"One feature has the values {x.tolist()} and the targets are {y.tolist()}. "
         f"With λ = {lam} and no intercept, what is the ridge solution θ?",
         arguments=(x[:, None], y, float(lam)),
         pick=lambda theta: theta[0],
         steps=[
-            f"ΦᵀΦ = {x[0]}² + {x[1]}² = {x @ x}",
-            f"Φᵀy = {x[0]}·{y[0]} + {x[1]}·{y[1]} = {x @ y}",
+            f"ΦᵀΦ = {x[0]}² + {x[1]}² + {x[2]}² = {x @ x}",
+            f"Φᵀy = {x[0]}·{y[0]} + {x[1]}·{y[1]} + {x[2]}·{y[2]} = {x @ y}",
             f"θ = Φᵀy / (ΦᵀΦ + λ) = {x @ y}/{x @ x + lam}",
         ],
         result=x @ y / (x @ x + lam),

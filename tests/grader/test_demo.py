@@ -19,16 +19,16 @@ def test_the_demo_runs_without_fork_on_a_cp1252_console_and_ends_with_the_report
     (tmp_path / "site").mkdir()
     (tmp_path / "site/sitecustomize.py").write_text(NO_FORK)
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(tmp_path / "site")}
-    command = [sys.executable, "-m", "mlkata", "demo", "my démo", "--students", "12"]
+    command = [sys.executable, "-m", "mlkata", "demo", "my démo", "--students", "16"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="cp1252", timeout=600)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "10 graded, 1 held, 1 missing" in done.stdout
+    assert "14 graded, 1 held, 1 missing" in done.stdout
     assert re.search(r"^synthetic-002 +(\d+)\.00 / \1$", done.stdout, re.MULTILINE)
     assert "This looks like:" in done.stdout
     assert done.stdout.endswith("The class report is my démo/reports/hw1.html\n")
 
     with chromium() as browser, opened(browser, tmp_path / "my démo/reports/hw1.html", offline=True) as page:
-        assert "synthetic-007 and synthetic-010" in page.inner_text("#pairs .pair summary")
+        assert "synthetic-007 and synthetic-014" in page.inner_text("#pairs .pair summary")
         assert re.search(r"synthetic-003.*timed out", page.inner_text("#concerns"))
         assert "not a complete Jupyter notebook" in page.inner_text("#held-list")
         mistake = page.locator("#mistakes .group").first

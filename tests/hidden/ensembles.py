@@ -534,7 +534,7 @@ def walkovers(dice):
 @problems
 def crowds(dice):
     """(X, y, rounds) with hundreds of rows but few different values."""
-    x = dice.integers(0, 5, dice.integer(220, 300))
+    x = dice.rng.integers(0, 6, dice.integer(220, 300))
     return x[:, None], np.where(x % 3 == 0, 1, -1), 3
 
 

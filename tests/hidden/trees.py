@@ -260,6 +260,8 @@ GAIN_AGAINST_GINI = [
     (table("0010000", "1010000"), digits("0011111")),
     (table("0000101", "0000100"), digits("2222255")),
 ]
+# Every power of the shares ranks two-class splits alike. Here squares and cubes disagree.
+SQUARES_AGAINST_CUBES = table("00011", "01111"), digits("01123")
 
 # The first column gains more, and the second has the better ratio.
 GAIN_AGAINST_RATIO = table("012345", "000111"), digits("001111")
@@ -442,7 +444,7 @@ def classifier_examples(student, reference, X, labels, max_depth):
 @pin(
     "cart_classifier",
     binary([10]),
-    examples=[(*rows, 10) for rows in [*GAIN_AGAINST_GINI, (table("000112"), digits("000112"))]],
+    examples=[(*rows, 10) for rows in [*GAIN_AGAINST_GINI, SQUARES_AGAINST_CUBES, (table("000112"), digits("000112"))]],
     cases=10,
 )
 def classifier_takes_the_least_gini(student, reference, X, labels, max_depth):

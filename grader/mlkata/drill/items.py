@@ -92,14 +92,14 @@ class Sum:
                         found.append((mistake.named, value))
         return found
 
-    def marked(self, given: float) -> tuple[bool, NamedMistake | None]:
-        """Whether a number is right, and if not, the one known mistake that leads to it."""
+    def marked(self, given: float) -> tuple[bool, list[NamedMistake]]:
+        """Whether a number is right, and if not, the known mistakes that lead to it."""
         matches = [(mistake, value) for mistake, value in self.mistaken_answers() if agrees(given, value)]
         # Rounding must not let through a number that is exactly a mistake's and not the answer's.
         is_exactly_a_mistake = any(math.isclose(given, value, rel_tol=1e-7) for _, value in matches)
         if agrees(given, self.answer) and not (is_exactly_a_mistake and given != float(f"{self.answer:.3g}")):
-            return True, None
-        return False, matches[0][0] if len(matches) == 1 else None
+            return True, []
+        return False, [mistake for mistake, _ in matches]
 
 
 @dataclass(frozen=True)

@@ -86,14 +86,16 @@ class Asker:
         for rating in (Rating.Good, Rating.Hard):
             if (given := self._number(question)) is None:
                 break
-            is_right, mistake = question.marked(given)
+            is_right, mistakes = question.marked(given)
             self._verdict(is_right, "Right." if is_right else "No." + " Try once more." * (rating == Rating.Good))
             if is_right:
                 earned = rating
                 break
-            if mistake:
-                say(self._out, f"This looks like: {mistake.explanation}", "yellow", 2)
-                self._workspace.progress.add_mistake(f"{question.topic.name}.{question.exercise}", mistake)
+            # With small numbers, several mistakes can give the same answer.
+            for number, mistake in enumerate(mistakes):
+                say(self._out, f"{'Or like' if number else 'This looks like'}: {mistake.explanation}", "yellow", 2)
+            if len(mistakes) == 1:
+                self._workspace.progress.add_mistake(f"{question.topic.name}.{question.exercise}", mistakes[0])
         for step in question.calculation.steps:
             say(self._out, step, indent=2)
         say(self._out, f"The answer is {answers.shown(question.answer)}.", "bold", 2)

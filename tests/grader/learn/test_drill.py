@@ -1,12 +1,13 @@
+import json
 import re
 import sys
 from datetime import UTC, date, datetime, timedelta
-from fractions import Fraction
 
 import numpy as np
 import pytest
 from fsrs import Rating
 
+from mlkata.authoring import Calculation
 from mlkata.bank import Bank
 from mlkata.course.course import Student
 from mlkata.course.creating import create_course
@@ -65,7 +66,7 @@ def test_every_generator_accepts_its_own_answer_as_rounded(topic):
             question = Sum.drawn(BANK.topic(topic), generator, rng)
             for typed in (shown(question.answer), repr(question.answer), f"{question.answer:.3g}"):
                 is_large_and_whole = abs(question.answer) >= 1000 and "e" in typed
-                assert is_large_and_whole or question.marked(read_number(typed)) == (True, None), generator.name
+                assert is_large_and_whole or question.marked(read_number(typed)) == (True, []), generator.name
             assert not question.marked(1.02 * question.answer + 0.01)[0] or question.answer < 0
 
 
@@ -78,15 +79,22 @@ def test_every_bug_to_find_is_a_module_that_does_not_say_what_the_bug_is(topic):
         assert mistake.named.explanation not in " ".join(coding.start.split())
 
 
+def test_a_number_that_two_mistakes_give_names_both():
+    two_rows = Calculation("", (np.ones((2, 1)), np.ones(2), 3.0), steps=[], result=2 / 5, pick=lambda theta: theta[0])
+    is_right, mistakes = Sum(BANK.topic("ridge"), "ridge", two_rows, 2 / 5).marked(2 / 8)
+    assert not is_right
+    assert [mistake.id.rpartition(".")[2] for mistake in mistakes] == ["lambda_doubled", "lambda_times_n"]
+
+
 def test_a_sum_by_hand_names_a_known_mistake(learner):
     terminal = learner.terminal("drill", "ridge", "--kind", "hand", "--count", "1", "--seed", "1", columns=200)
-    terminal.expect(r"values \[(\d), (\d)\] and the targets are \[(\d), (\d)\]. With λ = (\d)")
-    a, b, p, q, lam = map(int, terminal.match.groups())
+    terminal.expect(r"values (\[.*\]) and the targets are (\[.*\]). With λ = (\d)")
+    x, y, lam = (np.array(json.loads(text)) for text in terminal.match.groups())
     terminal.sendline("no idea")
     terminal.expect_exact("not a number")
-    terminal.sendline(str(Fraction(a * p + b * q, a * a + b * b + 2 * lam)))
+    terminal.sendline(f"{x @ y}/{x @ x + 2 * lam}")
     terminal.expect_exact("This looks like: solving with 2λ")
-    terminal.sendline(f"{(a * p + b * q) / (a * a + b * b + lam):.1%}")
+    terminal.sendline(f"{x @ y / (x @ x + lam):.1%}")
     for text in ("Right.", "ΦᵀΦ = ", "1 of 1 right"):
         terminal.expect_exact(text)
     assert terminal.wait() == 0
@@ -165,8 +173,9 @@ def test_a_quiz_differs_for_each_student_and_its_key_is_right(learner, tmp_path,
     assert len({paper.partition("</header>")[2] for paper in papers}) == len(keys) == 30
     assert "o&#x27;neil&amp;co" in papers[0]
     for paper, key in zip(papers, keys):
-        a, b, p, q, lam = map(int, re.search(r"\[(\d), (\d)\] and .* \[(\d), (\d)\]. With λ = (\d)", paper).groups())
-        assert f"<b>{(a * p + b * q) / (a * a + b * b + lam):.4g}</b>" in key
+        found = re.search(r"(\[[\d, ]+\]) and .* (\[[\d, ]+\]). With λ = (\d)", paper)
+        x, y, lam = (np.array(json.loads(text)) for text in found.groups())
+        assert f"<b>{x @ y / (x @ x + lam):.4g}</b>" in key
         letter, option = re.search(r"<b>([a-d])</b>&ensp;<small>(.*?)</small>", key).groups()
         assert re.findall("<li>(.*?)</li>", paper.rpartition("<ol>")[2])[ord(letter) - ord("a")] == option
 
