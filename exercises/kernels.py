@@ -14,7 +14,10 @@ import numpy as np
 
 
 def polynomial_kernel(X: np.ndarray, Z: np.ndarray, c: float, p: int) -> np.ndarray:
-    """Return the (n, m) matrix of (xᵀz + c)ᵖ for each row x of `X` and z of `Z`. Here c ≥ 0, and p ≥ 1 is whole."""
+    """Return the (n, m) matrix of (xᵀz + c)ᵖ for each row x of `X` and z of `Z`. Here c ≥ 0, and p ≥ 1 is whole.
+
+    No entry of the answer is above 1e15 in size.
+    """
     raise NotImplementedError
 
 

@@ -21,6 +21,8 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 def polynomial_basis(x: np.ndarray, b: int) -> np.ndarray:
     """Return the (n, b) matrix whose columns are x⁰, x¹, ..., xᵇ⁻¹, in that order. Here 1 ≤ b ≤ 8, and 0⁰ = 1.
 
+    No power is above 1e15 in size.
+
     Not allowed here: np.vander, np.polynomial.polynomial.polyvander.
     """
     raise NotImplementedError

@@ -18,7 +18,7 @@ def lp_norm(theta: np.ndarray, p: float) -> float:
     """Return (Σ|θⱼ|ᵖ)^(1/p), for any p from 0.1 to 10, whole or not.
 
     Two more values of p occur. For p = 0 return the number of entries that are not 0, and for p = `np.inf` the
-    largest |θⱼ|. `theta` has at least one entry, and may be all zeros.
+    largest |θⱼ|. `theta` has at least one entry, and may be all zeros. No |θⱼ|ᵖ of a finite p is above 1e15.
     """
     sizes = np.abs(theta)
     if p == 0:
@@ -75,7 +75,7 @@ def lasso(Phi: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     """Return a θ, of shape (b,), whose ½‖Φθ - y‖² + λ‖θ‖₁ is within 1e-4 (relative) of the least. Here λ > 0.
 
     Unused weights must be exactly 0, not merely small: θⱼ = 0 for every column φⱼ with |φⱼᵀr| ≤ 0.9λ, where r is the
-    residual y - Φθ at the optimum. A column may be all zeros.
+    residual y - Φθ at the optimum. A column may be all zeros, but not every column.
     """
     return _coordinate_descent(Phi, y, lam, 0.0)
 

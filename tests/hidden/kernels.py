@@ -50,7 +50,7 @@ def powers_of_inner_products(student, reference, X, Z, c, p):
     expect_close(student.polynomial_kernel(X, Z, c, p), reference.polynomial_kernel(X, Z, c, p))
 
 
-@pin("polynomial_kernel", polynomials())
+@pin("polynomial_kernel", polynomials(), examples=[(POINTS.astype(int), CORNERS.astype(int), 0.5, 3)])
 def constant_goes_inside_the_power(student, reference, X, Z, c, p):
     """c is added to the inner product before the power is taken."""
     expect_close(student.polynomial_kernel(X, Z, c, p), reference.polynomial_kernel(X, Z, c, p))
@@ -86,7 +86,16 @@ def falls_with_squared_distance(student, reference, X, Z, h):
     expect_close(student.gaussian_kernel(X, Z, h), reference.gaussian_kernel(X, Z, h))
 
 
-@pin("gaussian_kernel", gaussians(spread=True), cases=16)
+# With this many points, rounding makes some ‖x‖² - 2xᵀx + ‖x‖² negative.
+SCATTER = np.round(3 * np.sin(np.arange(48)), 2).reshape(12, 4)
+
+
+@pin(
+    "gaussian_kernel",
+    gaussians(spread=True),
+    examples=[(SCATTER, SCATTER, 1.0), (POINTS + 40, POINTS + 40, 1.0)],
+    cases=16,
+)
 def equal_and_distant_points(student, reference, X, Z, h):
     """A point has the value 1 with itself, and 0 with one that is very far away."""
     expect_close(student.gaussian_kernel(X, Z, h), reference.gaussian_kernel(X, Z, h))
@@ -160,7 +169,7 @@ def decision_examples(student, reference, K, y, alpha, b):
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
 
 
-@pin("kernel_decision", machines())
+@pin("kernel_decision", machines(), examples=[(np.array([[2], [1], [4]]), LABELS, np.array([1, 0, 1]), 0.5)])
 def one_score_for_each_query(student, reference, K, y, alpha, b):
     """Each query gets a score. With the linear kernel it is the SVM's wᵀz + b, for w = Σαyx."""
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
@@ -310,7 +319,9 @@ def ridge_examples(student, reference, K, y, lam):
     expect_close(student.kernel_ridge(K, y, lam), reference.kernel_ridge(K, y, lam), rtol=1e-3)
 
 
-@pin("kernel_ridge", regressions())
+@pin(
+    "kernel_ridge", regressions(), examples=[(np.array([[2, 1], [1, 2]]), np.array([1, 3]), lam) for lam in (0.5, 2.5)]
+)
 def solves_the_dual_system(student, reference, K, y, lam):
     """The coefficients are (K + λI)⁻¹y, whether or not K itself has an inverse."""
     expect_close(student.kernel_ridge(K, y, lam), reference.kernel_ridge(K, y, lam), rtol=1e-3)

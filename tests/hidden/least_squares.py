@@ -90,7 +90,11 @@ def optima(dice):
     return Phi, y, exact.normal_equations(Phi, y)
 
 
-WHOLE_POINTS = [(*WHOLE_LINE, np.array([1, 1])), (*WHOLE_LINE, np.array([0.5, -0.25]))]
+WHOLE_POINTS = [
+    (*WHOLE_LINE, np.array([1, 1])),
+    (*WHOLE_LINE, np.array([0.5, -0.25])),
+    (WHOLE_LINE[0], LINE[1] / 4, np.array([1, 1])),
+]
 
 
 @public("squared_loss", points(), examples=[(*LINE, np.array([1.0, 2.0]))])
@@ -140,13 +144,22 @@ def solution_examples(student, reference, Phi, y):
     expect_close(student.normal_equations(Phi, y), reference.normal_equations(Phi, y), rtol=1e-3)
 
 
-@pin("normal_equations", systems("tall"), examples=[WHOLE_LINE], cases=16)
+# Well conditioned, although the determinant of ΦᵀΦ is under 1e-12.
+SHORT_COLUMNS = [(np.eye(n, b) / 20, np.arange(1.0, n + 1)) for n, b in [(5, 5), (7, 6)]]
+
+
+@pin("normal_equations", systems("tall"), examples=[WHOLE_LINE, *SHORT_COLUMNS], cases=16)
 def residual_is_orthogonal(student, reference, Phi, y):
     """The solution is the θ whose residual is orthogonal to every column."""
     expect_close(student.normal_equations(Phi, y), reference.normal_equations(Phi, y), rtol=1e-3)
 
 
-@pin("normal_equations", systems("stretched"), cases=8)
+@pin(
+    "normal_equations",
+    systems("stretched"),
+    examples=[(np.array([[100.1, 100.2], [100.3, 100.9]]), np.array([1.0, 2.0]))],
+    cases=8,
+)
 def nearly_dependent_columns(student, reference, Phi, y):
     """The solution stays accurate with a condition number in the hundreds."""
     expect_close(student.normal_equations(Phi, y), reference.normal_equations(Phi, y), rtol=1e-3)
@@ -208,7 +221,11 @@ def svd_of_tall_matrix(student, reference, A):
     expect_svd(student.svd_from_eigen(A), A, reference.svd_from_eigen(A)[1])
 
 
-@pin("svd_from_eigen", matrices("wide"), examples=[(WHOLE_LINE[0].T,)], cases=12)
+# Rounding lifts the zero eigenvalues of its AᵀA above a fixed cutoff.
+LARGE_WIDE = 1e4 * np.array([[3.1, -1.7, 4.3, 0.9, -5.3, 2.9, 1.3], [2.3, 6.1, -0.7, 3.7, 1.9, -4.1, 5.9]])
+
+
+@pin("svd_from_eigen", matrices("wide"), examples=[(WHOLE_LINE[0].T,), (LARGE_WIDE,)], cases=12)
 def svd_of_wide_matrix(student, reference, A):
     """A wide A has only as many singular values as rows."""
     expect_svd(student.svd_from_eigen(A), A, reference.svd_from_eigen(A)[1])
@@ -336,7 +353,9 @@ def shadow_on_unit_vector(student, reference, a, b):
 @pin(
     "project_onto_vector",
     pairs(),
-    examples=[(np.array(a), np.array(b)) for a, b in [([1, 2], [-3, 1]), ([1, 1], [2, -2]), ([2.0], [3.0])]],
+    examples=[
+        (np.array(a), np.array(b)) for a, b in [([1, 2], [-3, 1]), ([1, 1], [2, -2]), ([2.0], [3.0]), ([1, 2], [0, 0])]
+    ],
 )
 def remainder_is_perpendicular(student, reference, a, b):
     """Whatever the length of a, the projection lies along it and leaves a perpendicular remainder."""
@@ -427,7 +446,12 @@ def some_weights_held_at_zero(student, reference, Phi, y, P):
     expect_close(student.subspace_least_squares(Phi, y, P), reference.subspace_least_squares(Phi, y, P), rtol=1e-3)
 
 
-@pin("subspace_least_squares", subspaces(), cases=12)
+@pin(
+    "subspace_least_squares",
+    subspaces(),
+    examples=[(Phi, LINE[1], np.eye(2)) for Phi in CUTOFFS if Phi.shape[1] == 2],
+    cases=12,
+)
 def best_fit_in_slanted_subspace(student, reference, Phi, y, P):
     """The answer lies in the subspace, and no other point of it fits better."""
     expect_close(student.subspace_least_squares(Phi, y, P), reference.subspace_least_squares(Phi, y, P), rtol=1e-3)

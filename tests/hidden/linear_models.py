@@ -102,6 +102,8 @@ def far_steps(dice):
 STEPS = X3, np.array([0.0, 2.0]), 0.5
 WHOLE_STEPS = [(np.array([0, 1, 3]), np.array([1, -1]), 2), (np.array([2, -1]), np.array([0, 1]), 3)]
 FAR_STEPS = [(np.array([sign * 500.0, 1.0]), np.array([0.0]), 0.5) for sign in (1, -1)]
+# Far means many widths away: under a wide step, a large difference is still on the slope.
+FAR_STEPS.append((np.array([1000.0, -1000.0]), np.array([0.0]), 500.0))
 
 
 @public("gaussian_basis", bumps(), examples=[STEPS])

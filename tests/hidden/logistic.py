@@ -129,7 +129,11 @@ def cross_entropy_examples(student, reference, *point):
     expect_close(student.cross_entropy(*point), reference.cross_entropy(*point))
 
 
-@pin("cross_entropy", points(signed=False, penalised=False))
+# Each true label gets a probability of 2e-4. A guard of 1e-7 does not show there, and a coarse clip does.
+CONFIDENTLY_WRONG = np.array([[1.0], [-1.0]]), np.array([0, 1]), np.array([8.5]), 0.0
+
+
+@pin("cross_entropy", points(signed=False, penalised=False), examples=[CONFIDENTLY_WRONG])
 def mean_negative_log_likelihood(student, reference, *point):
     """With λ = 0 it is the mean, over the rows, of minus the log of the true label's probability."""
     expect_close(student.cross_entropy(*point), reference.cross_entropy(*point))
@@ -211,7 +215,16 @@ def fit_examples(student, reference, Phi, y, lam):
     expect_close(theta, best, atol=np.sqrt(2.2e-4 * reference.logistic_loss(Phi, y, best, lam) / lam))
 
 
-@pin("fit_logistic", fits(), cases=14)
+# Long, parallel columns with mixed labels make a steep bowl, across which a large fixed step bounces for ever.
+STEEP = np.full((16, 2), 4.0)
+
+
+@pin(
+    "fit_logistic",
+    fits(),
+    examples=[(STEEP, np.repeat([-1, 1], [6, 10]), 1.0), (STEEP, np.repeat([-1, 1], [9, 7]), 10.0)],
+    cases=14,
+)
 def optimal_on_noisy_labels(student, reference, Phi, y, lam):
     """The objective is within 0.01% of its least value."""
     expect_best_logistic(student, reference, Phi, y, lam)
@@ -309,7 +322,12 @@ def softmax_survives_large_scores(student, reference, scores):
     expect_close(student.softmax(scores), reference.softmax(scores), rtol=1e-3)
 
 
-@pin("softmax", tables(levels=(990, -990, 0)), examples=[(np.array([[1000, -1000, -1000], [0, 1, 2]]),)], cases=6)
+@pin(
+    "softmax",
+    tables(levels=(990, -990, 0)),
+    examples=[(np.array([[1000, -1000, -1000], [0, 1, 2], [-1000, 1000, -1000]]),)],
+    cases=6,
+)
 def each_row_has_its_own_level(student, reference, scores):
     """A row near 1000 does not disturb one near -1000."""
     expect_close(student.softmax(scores), reference.softmax(scores), rtol=1e-3)
@@ -350,7 +368,11 @@ def softmax_gradient_examples(student, reference, *point):
     expect_close(student.softmax_gradient(*point), reference.softmax_gradient(*point), atol=1e-4)
 
 
-@pin("softmax_gradient", matrices(penalised=False), cases=16)
+# The exponentials sum to under 1e-12, so a guard in the denominator swamps them unless the scores are shifted.
+LOW_SCORES = np.ones((1, 1)), np.array([0]), np.array([[-30.0, -29.0]]), 0.0
+
+
+@pin("softmax_gradient", matrices(penalised=False), examples=[LOW_SCORES], cases=16)
 def expected_less_observed_features(student, reference, *point):
     """With λ = 0, a class's column is the features that the model expects of it, less those observed."""
     expect_close(student.softmax_gradient(*point), reference.softmax_gradient(*point), atol=1e-4)
@@ -387,7 +409,12 @@ def softmax_fit_examples(student, reference, Phi, labels, k, lam):
     expect_close(student.fit_softmax(Phi, labels, k, lam), reference.fit_softmax(Phi, labels, k, lam), atol=allowed)
 
 
-@pin("fit_softmax", softmax_fits(), examples=[(RAMP, np.repeat([1, 0, 2], [5, 5, 6]), 3, 0.2)], cases=9)
+@pin(
+    "fit_softmax",
+    softmax_fits(),
+    examples=[(RAMP, np.repeat([1, 0, 2], [5, 5, 6]), 3, 0.2), (STEEP, np.repeat([1, 0, 2], [3, 5, 8]), 3, 1.0)],
+    cases=9,
+)
 def optimal_with_every_class(student, reference, *fit):
     """The objective is within 0.01% of its least value."""
     expect_best_softmax(student, reference, *fit)

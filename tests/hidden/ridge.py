@@ -27,6 +27,7 @@ from tests.hidden.strategies import (
 )
 
 LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([1.0, 2.0, 4.0])
+WHOLE = np.array([[1, 1], [1, 2], [1, 4]]), np.array([2, 1, 4])
 
 
 @problems
@@ -54,6 +55,14 @@ def points(dice, penalised=True):
     return Phi, y, theta, lam if penalised else 0.0
 
 
+# Sums that start as integers, and then meet a fraction in λ, y or θ.
+WHOLE_POINTS = [
+    (*WHOLE, np.array([1, -1]), 0.5),
+    (WHOLE[0], WHOLE[1] / 4, np.array([1, -1]), 2.0),
+    (*WHOLE, np.array([0.5, -0.25]), 2.0),
+]
+
+
 # ridge_objective
 
 
@@ -69,7 +78,7 @@ def objective_without_penalty(student, reference, Phi, y, theta, lam):
     expect_close(student.ridge_objective(Phi, y, theta, lam), reference.ridge_objective(Phi, y, theta, lam))
 
 
-@pin("ridge_objective", points())
+@pin("ridge_objective", points(), examples=WHOLE_POINTS)
 def objective_with_penalty(student, reference, Phi, y, theta, lam):
     """The penalty adds ½λ‖θ‖²."""
     expect_close(student.ridge_objective(Phi, y, theta, lam), reference.ridge_objective(Phi, y, theta, lam))
@@ -96,7 +105,7 @@ def gradient_without_penalty(student, reference, Phi, y, theta, lam):
     expect_close(student.ridge_gradient(Phi, y, theta, lam), reference.ridge_gradient(Phi, y, theta, lam))
 
 
-@pin("ridge_gradient", points())
+@pin("ridge_gradient", points(), examples=WHOLE_POINTS)
 def gradient_matches_differences(student, reference, Phi, y, theta, lam):
     """The gradient matches central differences of the objective."""
     expect_close(student.ridge_gradient(Phi, y, theta, lam), reference.ridge_gradient(Phi, y, theta, lam))
@@ -175,7 +184,11 @@ def svd_form_solves_ridge(student, reference, U, s, Vt, y, lam):
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam))
 
 
-@pin("ridge_svd", decompositions(zeros=True, penalised=False))
+@pin(
+    "ridge_svd",
+    decompositions(zeros=True, penalised=False),
+    examples=[(np.eye(3), np.array([1.0, 0.01, 0.0]), np.eye(3), np.ones(3), 0.0)],
+)
 def zero_singular_values_are_dropped(student, reference, U, s, Vt, y, lam):
     """With λ = 0 and some s = 0, the answer is the least-squares solution of least norm."""
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam), rtol=1e-3)
@@ -233,7 +246,14 @@ def constrained_examples(student, reference, Phi, y, R):
     expect_close(student.constrained_ridge(Phi, y, R), reference.constrained_ridge(Phi, y, R), rtol=1e-2, atol=1e-3)
 
 
-@pin("constrained_ridge", balls(BINDING))
+# λ is near each end of its stated range: 2e-4, 1.5e-4, 9e5 and 4e5.
+EXTREME_BALLS = [
+    (np.array([[length]]), np.array([target]), 1.0)
+    for length, target in [(0.01, 0.03), (0.01, 0.025), (100.0, 9100.0), (100.0, 4100.0)]
+]
+
+
+@pin("constrained_ridge", balls(BINDING), examples=EXTREME_BALLS)
 def binding_constraint(student, reference, Phi, y, R):
     """When least squares is too long, θ is the ridge solution on the boundary: λ(‖θ‖² - R) = 0."""
     theta, lam = as_list(student.constrained_ridge(Phi, y, R), 2)
@@ -325,7 +345,11 @@ def selection_examples(student, reference, Phi, y, lams, folds):
     expect_close(student.select_lambda(Phi, y, lams, folds), reference.select_lambda(Phi, y, lams, folds))
 
 
-@pin("select_lambda", validations(), cases=32)
+# Every total is under 1, so an array of errors with the dtype of `lams` cannot tell them apart.
+WHOLE_LAMBDAS = WHOLE[0], WHOLE[1] / 10, np.array([100, 10, 1000]), [np.array([row]) for row in range(3)]
+
+
+@pin("select_lambda", validations(), examples=[WHOLE_LAMBDAS], cases=32)
 def least_held_out_error(student, reference, Phi, y, lams, folds):
     """No other λ predicts the held-out rows better."""
     expect_close(student.select_lambda(Phi, y, lams, folds), reference.select_lambda(Phi, y, lams, folds))

@@ -46,7 +46,12 @@ def norm_of_any_order(student, reference, theta, p):
     expect_close(student.lp_norm(theta, p), reference.lp_norm(theta, p))
 
 
-@pin("lp_norm", norms((0, 0.0)), examples=[*each_order([1e-4, 0, -2], 0), *each_order([0, 0], 0)], cases=12)
+@pin(
+    "lp_norm",
+    norms((0, 0.0)),
+    examples=[*each_order([1e-20, 0, -2], 0), *each_order([-1e-20], 0), *each_order([0, 0], 0)],
+    cases=12,
+)
 def order_zero_counts_non_zeros(student, reference, theta, p):
     """For p = 0 it counts the entries that are not 0, whatever their size or sign."""
     expect_close(student.lp_norm(theta, p), reference.lp_norm(theta, p))
@@ -289,7 +294,11 @@ def optimal_on_unit_columns(student, reference, Phi, y, lam):
     expect_least_lasso(student, reference, Phi, y, lam)
 
 
-@pin("lasso", lassos("scaled"), examples=[(*WHOLE, 1.5), (*LONG, 150.0), (*SHORT, 0.2)], cases=6)
+# On a long column, a weight of 0.0008 still matters.
+SMALL_WEIGHT = 50 * np.eye(2), np.array([10.0, 0.14]), 5.0
+
+
+@pin("lasso", lassos("scaled"), examples=[(*WHOLE, 1.5), (*LONG, 150.0), (*SHORT, 0.2), SMALL_WEIGHT], cases=6)
 def optimal_on_unstandardised_columns(student, reference, Phi, y, lam):
     """Columns of unlike length all pay the same λ."""
     expect_least_lasso(student, reference, Phi, y, lam)

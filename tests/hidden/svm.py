@@ -9,6 +9,8 @@ from tests.hidden.strategies import signs, whole
 # Li Hang, Statistical Learning Methods, Examples 7.1 and 7.2.
 POINTS, LABELS = np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, -1])
 GRAM, ALPHA, W, B = POINTS @ POINTS.T, np.array([0.25, 0.0, 0.25]), np.array([0.5, 0.5]), -2.0
+# Xw has an integer dtype, and b is a fraction.
+WHOLE_PLANE = POINTS.astype(int), LABELS, np.array([1, -2]), 2.5
 
 
 def classes(dice, most=14, apart=1.0):
@@ -54,7 +56,7 @@ def margin_examples(student, reference, X, y, w, b):
     expect_close(student.geometric_margins(X, y, w, b), reference.geometric_margins(X, y, w, b))
 
 
-@pin("geometric_margins", planes())
+@pin("geometric_margins", planes(), examples=[WHOLE_PLANE])
 def margins_are_signed_distances(student, reference, X, y, w, b):
     """Each entry is the distance to the boundary, negative on the wrong side."""
     expect_close(student.geometric_margins(X, y, w, b), reference.geometric_margins(X, y, w, b))
@@ -107,7 +109,7 @@ def primal_adds_size_and_losses(student, reference, *machine):
     expect_close(student.primal_objective(*machine), reference.primal_objective(*machine))
 
 
-@pin("primal_objective", machines())
+@pin("primal_objective", machines(), examples=[(*WHOLE_PLANE, 0.5)])
 def c_weights_the_losses(student, reference, *machine):
     """C multiplies the losses, not ‖w‖²."""
     expect_close(student.primal_objective(*machine), reference.primal_objective(*machine))
@@ -182,7 +184,11 @@ def pair_examples(student, reference, *pair):
     expect_close(student.smo_pair_update(*pair), reference.smo_pair_update(*pair), atol=1e-4)
 
 
-@pin("smo_pair_update", pairs("free"), cases=16)
+# Between points that are far apart, the best step is only 0.0025.
+SHORT_STEP = 100 * GRAM, LABELS, np.zeros(3), 0, 2, 1.0
+
+
+@pin("smo_pair_update", pairs("free"), examples=[SHORT_STEP], cases=16)
 def step_reaches_the_peak(student, reference, *pair):
     """Where the box allows it, the pair moves to the peak of the parabola."""
     expect_close(student.smo_pair_update(*pair), reference.smo_pair_update(*pair), atol=1e-4)
@@ -241,7 +247,11 @@ def optimal_on_distant_classes(student, reference, K, y, C):
     expect_optimal(student, reference, K, y, C)
 
 
-@pin("solve_dual", duals(), cases=12)
+# The labels alternate along a line, so every row is a support vector and a few steps are not enough.
+ALTERNATING = np.exp(-(np.subtract.outer(range(14), range(14)) ** 2) / 1.5), np.resize([1, -1], 14), 10.0
+
+
+@pin("solve_dual", duals(), examples=[ALTERNATING], cases=12)
 def optimal_on_overlapping_classes(student, reference, K, y, C):
     """With overlapping classes, α is feasible and within 0.1% of the optimum."""
     expect_optimal(student, reference, K, y, C)
@@ -323,7 +333,12 @@ def violation_examples(student, reference, *candidate):
     expect_close(student.kkt_violation(*candidate), reference.kkt_violation(*candidate), atol=1e-4)
 
 
-@pin("kkt_violation", candidates())
+WHOLE_MULTIPLIERS = GRAM.astype(int), LABELS, np.array([1, 0, 1]), 0.5, 2.0
+# Every α is near a bound but not on it, and the margins lie on both sides of 1.
+NEAR_BOUNDS = np.zeros((4, 4)), np.array([1, -1, 1, -1]), np.array([0.0005, 0.9995, 0.9995, 0.0005]), 3.0, 1.0
+
+
+@pin("kkt_violation", candidates(), examples=[WHOLE_MULTIPLIERS, NEAR_BOUNDS])
 def three_cases(student, reference, *candidate):
     """α = 0 needs m ≥ 1, α = C needs m ≤ 1, and anything between needs m = 1."""
     expect_close(student.kkt_violation(*candidate), reference.kkt_violation(*candidate), atol=1e-4)

@@ -218,3 +218,11 @@ def lambda_scaled_by_rows(K, y, lam):
 def fitted_values_returned(K, y, lam):
     """returning the fitted values Ka. Return the coefficients a."""
     return K @ np.linalg.solve(K + lam * np.eye(len(y)), y)
+
+
+@mistake("kernel_ridge")
+def penalty_truncated(K, y, lam):
+    """writing K's diagonal plus λ into an integer array, which drops the fraction. Use `K + lam * np.eye(n)`."""
+    system = K.copy()
+    np.fill_diagonal(system, np.diag(K) + lam)
+    return np.linalg.pinv(system) @ y

@@ -67,6 +67,14 @@ def fitted_values_returned(Phi, y):
     return Phi @ np.linalg.solve(Phi.T @ Phi, Phi.T @ y)
 
 
+@mistake("normal_equations")
+def small_determinant_taken_as_singular(Phi, y):
+    """giving up when det(ΦᵀΦ) is small. Short columns make it small too, and Φ has full rank, so just solve."""
+    if abs(np.linalg.det(Phi.T @ Phi)) < 1e-10:
+        return np.zeros(Phi.shape[1])
+    return np.linalg.solve(Phi.T @ Phi, Phi.T @ y)
+
+
 def largest_eigenpairs(matrix, count):
     values, vectors = np.linalg.eigh(matrix)
     return values[::-1][:count], vectors[:, ::-1][:, :count]
@@ -214,3 +222,9 @@ def constraint_as_extra_rows(Phi, y, P):
     """adding (I - P)θ = 0 as extra rows, which only penalises leaving the subspace. Solve with ΦP as the design."""
     rows = np.vstack([Phi, np.eye(len(P)) - P])
     return min_norm_solution(rows, np.concatenate([y, np.zeros(len(P))]))
+
+
+@mistake("subspace_least_squares")
+def normal_equations_in_subspace(Phi, y, P):
+    """inverting PΦᵀΦP, which squares the singular values and loses the small ones. Solve with ΦP itself."""
+    return pseudo_inverse(P @ Phi.T @ Phi @ P) @ P @ Phi.T @ y

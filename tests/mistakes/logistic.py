@@ -209,6 +209,12 @@ def stops_too_soon(Phi, y, lam):
     return theta
 
 
+@mistake("fit_logistic")
+def step_too_long(Phi, y, lam):
+    """a fixed step that overshoots when the columns are long. Take the step from a bound on the curvature."""
+    return descend(lambda theta: logistic_gradient(Phi, y, theta, lam), np.zeros(Phi.shape[1]), 10)
+
+
 @mistake("predict_logistic")
 def score_against_threshold(Phi, theta, threshold):
     """comparing the score with the threshold. The threshold is a probability, so compare σ(θᵀφ)."""

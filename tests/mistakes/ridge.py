@@ -152,8 +152,8 @@ def only_diagonal_of_g(Phi, y, lam, G):
     return np.linalg.solve(Phi.T @ Phi + lam * G * np.eye(len(G)), Phi.T @ y)
 
 
-def least_lambda(Phi, y, fits):
-    low, high = 0.0, 1e6
+def least_lambda(Phi, y, fits, high=1e6):
+    low = 0.0
     for _ in range(60):
         middle = (low + high) / 2
         low, high = (low, middle) if fits(ridge(Phi, y, middle)) else (middle, high)
@@ -173,6 +173,13 @@ def least_squares_rescaled(Phi, y, R):
     theta = ridge(Phi, y, 0.0)
     lam = least_lambda(Phi, y, lambda theta: theta @ theta <= R)
     return theta * min(1.0, np.sqrt(R / (theta @ theta))), lam
+
+
+@mistake("constrained_ridge")
+def search_ends_too_low(Phi, y, R):
+    """searching for λ below a bound that is too low. It may be as large as 1e6."""
+    lam = least_lambda(Phi, y, lambda theta: theta @ theta <= R, high=1e5)
+    return ridge(Phi, y, lam), lam
 
 
 @mistake("ridge_with_intercept")

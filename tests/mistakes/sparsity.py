@@ -46,6 +46,16 @@ def zeros_counted(theta, p):
     return np.sum(np.abs(theta) ** p) ** (1 / p)
 
 
+@mistake("lp_norm")
+def tiny_entries_not_counted(theta, p):
+    """counting only the entries above a tolerance for p = 0. Every entry that is not exactly 0 counts."""
+    if p == 0:
+        return np.sum(np.abs(theta) > 1e-8)
+    if p == np.inf:
+        return np.max(np.abs(theta))
+    return np.sum(np.abs(theta) ** p) ** (1 / p)
+
+
 @mistake("soft_threshold")
 def hard_threshold(z, lam):
     """a hard threshold. The entries that survive must also move towards 0 by λ."""
