@@ -66,6 +66,9 @@ def _start_pool_process(lifeline: Connection, confine: Confine) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
+    with suppress(AttributeError, OSError):
+        # Then a worker's reply does not interrupt it to wake the judge, and replies are read many at a time.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     Bench.of_this_thread().launcher(confine)  # it imports NumPy while we decode the cases
 
 

@@ -8,12 +8,13 @@ from functools import cache
 from mlkata.bank import Bank, Topic
 from mlkata.judge.recorded import RecordedExercise, Recording
 from mlkata.judge.replay import Replay
-from mlkata.judge.runners import Runner, no_stand_in
+from mlkata.judge.runners import Runner
 from mlkata.judge.scoring import scored, unwritten
 from mlkata.judge.shrinking import shrunk
+from mlkata.judge.standins import StandIns
 from mlkata.portable.result import ExerciseResult, Result, Status
 from mlkata.portable.values import printable
-from mlkata.wire import Reach, Returned, Run
+from mlkata.wire import Reach
 
 _CHANGED_ARGUMENTS = "Your function changes an array that it is given. That costs nothing here, but copy it first."
 
@@ -68,7 +69,7 @@ def _judge_exercise(
 
     @cache
     def carried() -> ExerciseResult:
-        with closing(_StandIns(bank, runner, called)) as stand_ins:
+        with closing(StandIns(bank, runner, called)) as stand_ins:
             result = _replayed(topic, recorded, runner, Replay(topic, name, runner, called, stand_ins.answer), seed)
         return replace(result, carried=list(stand_ins.used))
 
@@ -96,29 +97,3 @@ def _replayed(
         # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
         result = replace(result, checks=scored(topic, recorded, runs, runner).checks)
     return replace(result, notes=[_CHANGED_ARGUMENTS]) if replay.changed_arguments else result
-
-
-class _StandIns:
-    """Answers calls of the student's wrong functions from the reference, which runs apart from them."""
-
-    def __init__(self, bank: Bank, runner: Runner, allowed: list[str]) -> None:
-        self.used: dict[str, None] = {}
-        self._bank = bank
-        self._runner = runner
-        self._allowed = allowed
-        self._references: dict[str, Runner] = {}
-
-    def answer(self, function: str, arguments: bytes) -> Returned:
-        if function not in self._allowed:
-            return no_stand_in(function, arguments)
-        self.used[function] = None
-        topic, _, name = function.partition(".")
-        if topic not in self._references:
-            self._references[topic] = self._runner.trusted(topic, self._bank.topic(topic).text("reference"))
-        reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
-        # A fault would name lines of the reference, so only the fact of it goes back.
-        return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)
-
-    def close(self) -> None:
-        for reference in self._references.values():
-            reference.close()

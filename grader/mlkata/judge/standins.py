@@ -1,0 +1,42 @@
+"""Answering calls of a student's wrong functions from the reference, which runs apart from them."""
+
+from mlkata.bank import Bank
+from mlkata.judge.runners import Runner, no_stand_in
+from mlkata.wire import Returned, Run
+
+# A class shares its cases, so its students ask the reference much the same things. By source, function and arguments.
+_answered: dict[tuple[str, str, bytes], Returned] = {}
+_MOST_KEPT = 20_000
+_LARGEST_KEPT_BYTES = 1000
+
+
+class StandIns:
+    def __init__(self, bank: Bank, runner: Runner, allowed: list[str]) -> None:
+        self.used: dict[str, None] = {}
+        self._runner = runner
+        self._sources = {function: bank.topic(function.partition(".")[0]).text("reference") for function in allowed}
+        self._references: dict[str, Runner] = {}
+
+    def answer(self, function: str, arguments: bytes) -> Returned:
+        if function not in self._sources:
+            return no_stand_in(function, arguments)
+        self.used[function] = None
+        key = self._sources[function], function, arguments
+        reply = _answered.get(key) or self._computed(function, arguments)
+        if not reply.fault and len(arguments) + len(reply.value) <= _LARGEST_KEPT_BYTES:
+            if len(_answered) >= _MOST_KEPT:
+                _answered.clear()
+            _answered[key] = reply
+        return reply
+
+    def _computed(self, function: str, arguments: bytes) -> Returned:
+        topic, _, name = function.partition(".")
+        if topic not in self._references:
+            self._references[topic] = self._runner.trusted(topic, self._sources[function])
+        reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
+        # A fault would name lines of the reference, so only the fact of it goes back.
+        return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)
+
+    def close(self) -> None:
+        for reference in self._references.values():
+            reference.close()
