@@ -85,7 +85,7 @@ def equally_likely_coins(student, reference, t, params):
     expect_close(student.coin_e_step(t, params), reference.coin_e_step(t, params))
 
 
-@pin("coin_e_step", coin_models())
+@pin("coin_e_step", coin_models(), examples=[(np.array([0, 1]), (0.05, 0.05, 0.95))])
 def posterior_follows_bayes(student, reference, t, params):
     """By Bayes' theorem, mu is P(B, toss) over P(toss), and so it depends on π."""
     expect_close(student.coin_e_step(t, params), reference.coin_e_step(t, params))
@@ -177,7 +177,11 @@ def em_examples(student, reference, t, params, tol):
     expect_close(student.coin_em(t, params, tol), np.array(reference.coin_em(t, params, tol)))
 
 
-@pin("coin_em", coin_runs(), examples=[(np.array([0, 1]), (0.5, 0.25, 0.75), 1e-3)])
+# The first step moves these starts by less than tol, but visibly.
+NEARLY_SETTLED = [(np.array([0, 1]), start, 1e-2) for start in ((0.5, 0.26, 0.75), (0.25, 0.2, 0.59))]
+
+
+@pin("coin_em", coin_runs(), examples=[(np.array([0, 1]), (0.5, 0.25, 0.75), 1e-3), *NEARLY_SETTLED])
 def limit_depends_on_start(student, reference, t, params, tol):
     """The result is the fixed point that this start leads to, which may be the start itself."""
     expect_close(student.coin_em(t, params, tol), np.array(reference.coin_em(t, params, tol)))
@@ -216,6 +220,13 @@ def mixtures(dice, d=None, rows=(1, 10), far=False):
 
 TWO_BUMPS = np.array([[-1.0], [0.0], [2.0]]), np.array([0.5, 0.5]), np.array([[-1.0], [1.0]]), np.ones((2, 1, 1))
 FAR_OUT = np.array([[100.0]]), *TWO_BUMPS[1:]
+# Every density underflows, but along an axis on which the components agree, so each row is still in doubt.
+FAR_AND_TORN = (
+    np.array([[-1.0, 0.0], [0.0, 2.0], [0.5, -1.0], [1.0, 1.0]]),
+    np.array([0.25, 0.75]),
+    np.array([[-0.5, 42.0], [0.5, 42.0]]),
+    np.array([np.eye(2), np.eye(2)]),
+)
 
 
 @public("gmm_log_likelihood", mixtures(), examples=[TWO_BUMPS, FAR_OUT])
@@ -260,9 +271,9 @@ def responsibilities_with_full_covariances(student, reference, *model):
     expect_close(student.gmm_e_step(*model), reference.gmm_e_step(*model), atol=1e-4)
 
 
-@invariant("gmm_e_step", mixtures(far=True), cases=8)
+@invariant("gmm_e_step", mixtures(far=True), examples=[FAR_AND_TORN], cases=8)
 def outliers_have_responsibilities(student, reference, *model):
-    """A far outlier still belongs to the component that explains it least badly."""
+    """A far outlier is still shared among the components, by how badly each explains it."""
     expect_close(student.gmm_e_step(*model), reference.gmm_e_step(*model), atol=1e-4)
 
 
@@ -339,9 +350,9 @@ def gmm_em_examples(student, reference, *run):
     expect_close(student.gmm_em(*run), reference.gmm_em(*run), rtol=1e-3, atol=1e-3)
 
 
-@pin("gmm_em", fits((1,)), cases=8)
+@pin("gmm_em", fits((1,)), examples=[(*FAR_AND_TORN, 1)], cases=8)
 def one_step(student, reference, *run):
-    """One step is an E-step and then an M-step, and `history` has two entries."""
+    """One step is an E-step and then an M-step, even from a distant start, and `history` has two entries."""
     expect_mixture(as_list(student.gmm_em(*run), 4), reference.gmm_em(*run), 1e-3)
 
 

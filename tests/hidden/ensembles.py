@@ -81,7 +81,7 @@ def a_third_is_left_out(student, reference, n, seeds):
     expect_bootstraps(np.array([drawn_rows(answer, n) for answer in answers]))
 
 
-@pin("bootstrap_sample", many_samples((3,), 200), cases=2)
+@pin("bootstrap_sample", many_samples((3,), 300), cases=2)
 def every_row_is_as_likely(student, reference, n, seeds):
     """Over many seeds, every row is drawn equally often, the first and the last included."""
     answers = [student.bootstrap_sample(n, seed) for seed in seeds]
@@ -177,7 +177,11 @@ def out_of_bag_examples(student, reference, predictions, in_bag, labels):
     expect_close(student.out_of_bag_error(predictions, in_bag, labels), expected)
 
 
-@pin("out_of_bag_error", bags(), examples=[(*THREE_ROWS, np.array([2, 1, 0]))], cases=14)
+# The true label wins with two of the five votes.
+PLURALITY = np.array([[0], [1], [2], [4], [4]]), np.zeros((5, 1), dtype=bool), np.array([4])
+
+
+@pin("out_of_bag_error", bags(), examples=[(*THREE_ROWS, np.array([2, 1, 0])), PLURALITY], cases=14)
 def only_strangers_vote(student, reference, predictions, in_bag, labels):
     """A learner has no say on a row that it trained on, and the others vote before errors are counted."""
     expected = reference.out_of_bag_error(predictions, in_bag, labels)
@@ -241,7 +245,14 @@ def stump_examples(student, reference, X, y, weights):
     expect_close(error, reference.least_error(X, y, weights), "the weighted error of your stump")
 
 
-@pin("best_stump", weighted_rows(), cases=20)
+# A midpoint stored as an integer misses the first best cut. Very light rows decide the other two.
+FINE_CUTS = [
+    (np.arange(-1, 3)[:, None], np.array([1, -1, -1, -1]), np.full(4, 0.25)),
+    *((np.arange(3)[:, None], np.array([1, sign, -1]), np.array([0.5, 0.0004, 0.4996])) for sign in (1, -1)),
+]
+
+
+@pin("best_stump", weighted_rows(), examples=FINE_CUTS, cases=20)
 def no_stump_errs_less(student, reference, X, y, weights):
     """No feature, cut or sign has a smaller weighted error, however unevenly the values are spread."""
     expect_best_stump(student, reference, X, y, weights)
@@ -477,7 +488,10 @@ def first_round(student, reference, weights, y, predictions):
     expect_reweighted(student, reference, weights, y, predictions)
 
 
-@pin("adaboost_reweight", rounds_played(), cases=12)
+NEARLY_PERFECT = np.array([0.0005, 0.4995, 0.5]), np.array([1, 1, -1]), np.array([-1, 1, -1])
+
+
+@pin("adaboost_reweight", rounds_played(), examples=[NEARLY_PERFECT], cases=12)
 def later_rounds(student, reference, weights, y, predictions):
     """The error is weighted, and each new weight builds on the old one."""
     expect_reweighted(student, reference, weights, y, predictions)
@@ -573,9 +587,11 @@ def each_round_fits_the_weights(student, reference, X, y, rounds):
     expect_boosted(student, X, y, rounds)
 
 
-@invariant(
-    "adaboost", contests(clear=False), examples=[(*XOR, 3), (np.zeros((3, 1)), np.array([1, -1, 1]), 4)], cases=8
-)
+# The best errors are 1/3 and then ½; and 50/101, which is close to ½ but still worth a round.
+CONFLICTING = [(np.zeros((n, 1)), np.resize([1, -1], n), 4) for n in (3, 101)]
+
+
+@invariant("adaboost", contests(clear=False), examples=[(*XOR, 3), *CONFLICTING], cases=8)
 def stops_only_at_one_half(student, reference, X, y, rounds):
     """Ties and conflicting rows do no harm, and boosting ends early only if the best error is ½."""
     expect_boosted(student, X, y, rounds)
@@ -695,7 +711,11 @@ def boosting_tree_examples(student, reference, x, y, rounds):
         expect(same, f"stump {number} should make the same split as x ≤ {best[0]:g}")
 
 
-@pin("boosting_tree", curves((1, 1)), cases=8)
+# Equal targets, and small ones, still need a stump.
+EASY_TARGETS = [(np.array([0, 1]), np.array(y), 1) for y in ([3.0, 3.0], [0.05, -0.05])]
+
+
+@pin("boosting_tree", curves((1, 1)), examples=EASY_TARGETS, cases=8)
 def first_stump_fits_the_targets(student, reference, x, y, rounds):
     """The model starts at 0, so the first stump has the best cut for y and predicts each side's mean."""
     expect_residuals_fitted(student, x, y, rounds)

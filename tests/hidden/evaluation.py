@@ -75,9 +75,12 @@ def squares_are_averaged(student, reference, truth, predicted):
     expect_close(student.mean_squared_error(truth, predicted), reference.mean_squared_error(truth, predicted))
 
 
-@pin("mean_squared_error", regressed(integers=True), cases=8)
+MIXED_DTYPES = np.array([1, 2]), np.array([1.5, 0.25])
+
+
+@pin("mean_squared_error", regressed(integers=True), examples=[MIXED_DTYPES, MIXED_DTYPES[::-1]], cases=8)
 def integer_inputs_give_fractions(student, reference, truth, predicted):
-    """The mean is not rounded when the inputs are integers."""
+    """Nothing is rounded when one input, or both, holds integers."""
     expect_close(student.mean_squared_error(truth, predicted), reference.mean_squared_error(truth, predicted))
 
 
@@ -257,7 +260,11 @@ def auc_examples(student, reference, t, scores):
     expect_close(student.roc_auc(t, scores), reference.roc_auc(t, scores))
 
 
-@pin("roc_auc", rankings(), cases=16)
+# A confident model's probabilities, which rounding, `isclose` or a grid of thresholds would take for ties.
+CROWDED_SCORES = np.array([0, 1, 0, 1]), np.array([1e-12, 3e-12, 2e-12, 0.9])
+
+
+@pin("roc_auc", rankings(), examples=[CROWDED_SCORES], cases=16)
 def only_the_order_matters(student, reference, t, scores):
     """The area depends on the order of the scores alone, and may be below ½."""
     expect_close(student.roc_auc(t, scores), reference.roc_auc(t, scores))
@@ -427,7 +434,11 @@ def standardize_examples(student, reference, X_train, X):
     expect_close(student.standardize(X_train, X), reference.standardize(X_train, X), rtol=3e-4, atol=1e-4)
 
 
-@pin("standardize", scalings(same=True), cases=10)
+# Columns that vary only a little, in themselves or beside their mean, and yet are not constant.
+NARROW = np.array([[0, 4096], [1 / 32, 4096 + 1 / 32]])
+
+
+@pin("standardize", scalings(same=True), examples=[(NARROW, NARROW)], cases=10)
 def training_rows_get_unit_spread(student, reference, X_train, X):
     """The training rows themselves come out with mean 0 and population deviation 1."""
     expect_scaled(student, reference, X_train, X)

@@ -11,6 +11,8 @@ LOANS = np.array([[int(digit) for digit in column] for column in
                   ("000001111122222", "001100010000110", "000100011111000", "011000112221120")]).T  # fmt: skip
 APPROVED = np.array([0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0])
 AGE, JOB, HOUSE, CREDIT = LOANS.T
+# (feature, labels) whose pairs collide if they are packed into one number or string.
+COLLIDING = np.array([0, 1, 0, 1, 11, 1]), np.array([11, -1, 10, 0, 1, 11])
 # Guards such as log(p + 1e-7) move an entropy by about this much.
 SLACK = 1e-5
 
@@ -116,7 +118,7 @@ def conditional_on_two_values(student, reference, feature, labels):
     expect_close(student.conditional_entropy(feature, labels), reference.conditional_entropy(feature, labels))
 
 
-@pin("conditional_entropy", splits(), examples=[(np.array([4, 4]), np.array([0, 1]))])
+@pin("conditional_entropy", splits(), examples=[(np.array([4, 4]), np.array([0, 1])), COLLIDING])
 def chain_rule(student, reference, feature, labels):
     """H(D | A) = H(D, A) - H(A), for any number of values with any names."""
     expect_close(student.conditional_entropy(feature, labels), reference.conditional_entropy(feature, labels))
@@ -128,7 +130,7 @@ def gain_examples(student, reference, feature, labels):
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
 
 
-@pin("information_gain", splits())
+@pin("information_gain", splits(), examples=[COLLIDING])
 def gain_is_mutual_information(student, reference, feature, labels):
     """The gain equals H(D) + H(A) - H(D, A)."""
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
@@ -260,13 +262,26 @@ def threshold_examples(student, reference, x, labels):
     expect((x <= as_number(threshold, "the threshold")) == (x <= best), f"expected the same split as x ≤ {best:g}")
 
 
-@pin("best_threshold", measurements(), cases=16)
+# The cut with the least Gini index gains less than the best.
+GAIN_AGAINST_GINI = [(np.arange(7), np.array(labels)) for labels in ([0, 1, 0, 0, 0, 1, 0], [1, 0, 1, 1, 1, 0, 1])]
+# Evenly spaced thresholds miss the first best cut, and a midpoint stored as an integer misses the second.
+NARROW_CUTS = [(np.array([1.0, 1.25, 1.5, 5000.0]), np.array([0, 0, 1, 1])), (np.arange(-1, 3), np.array([0, 1, 1, 1]))]
+# In sorted order, the two rows beside the best cut have the same label.
+MIXED_TIES = np.array([0, 1, 1, 1, 2, 2]), np.array([1, 0, 0, 1, 1, 1])
+
+
+@pin("best_threshold", measurements(), examples=[*GAIN_AGAINST_GINI, *NARROW_CUTS], cases=16)
 def no_threshold_gains_more(student, reference, x, labels):
     """No other threshold has a larger gain."""
     expect_best_split(student, reference, x, labels)
 
 
-@pin("best_threshold", measurements("tied"), examples=[(np.array([1, 1, 2, 2]), np.array([0, 1, 0, 1]))], cases=12)
+@pin(
+    "best_threshold",
+    measurements("tied"),
+    examples=[(np.array([1, 1, 2, 2]), np.array([0, 1, 0, 1])), MIXED_TIES],
+    cases=12,
+)
 def equal_values_stay_together(student, reference, x, labels):
     """Rows with the same x always fall on the same side, even when no split gains anything."""
     expect_best_split(student, reference, x, labels)

@@ -97,7 +97,10 @@ def two_classes_give_a_sigmoid(student, reference, F, w):
     expect_close(student.conditional_distribution(F, w), reference.conditional_distribution(F, w))
 
 
-@pin("conditional_distribution", weighted("real", MANY), examples=[(FIVE[:2], np.zeros(1))], cases=12)
+HIGH_SCORES = np.array([[[19], [18], [16]], [[17], [19], [19]]]), np.ones(1)
+
+
+@pin("conditional_distribution", weighted("real", MANY), examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES], cases=12)
 def many_classes_give_a_softmax(student, reference, F, w):
     """Each row is the softmax of its scores, for any real features and any number of classes."""
     expect_close(student.conditional_distribution(F, w), reference.conditional_distribution(F, w))
@@ -197,7 +200,10 @@ def all_weights_move_at_once(student, reference, F, labels, w):
     expect_close(student.iterative_scaling_step(F, labels, w), reference.iterative_scaling_step(F, labels, w))
 
 
-@pin("iterative_scaling_step", scalable("counts", hidden_largest=True), cases=12)
+M_BELOW_ONE = FIVE / 2, FIVE_LABELS, np.zeros(1)
+
+
+@pin("iterative_scaling_step", scalable("counts", hidden_largest=True), examples=[M_BELOW_ONE], cases=12)
 def divisor_is_the_largest_sum(student, reference, F, labels, w):
     """M is the largest sum of feature values over all rows and classes, observed or not."""
     expect_close(student.iterative_scaling_step(F, labels, w), reference.iterative_scaling_step(F, labels, w))
@@ -260,8 +266,8 @@ def fits_softmax_regression(student, reference, F, labels):
     expect_matched(student.fit_maxent(F, labels), reference, F, labels)
 
 
-# Eight copies of one feature, on which a step without the divisor M overshoots.
-COPIES = np.tile(np.array([[1], [0]]), (4, 1, 8)), np.array([0, 1, 1, 1])
+# Eight copies of one feature, on which a step without the divisor M, or a long gradient step, overshoots.
+COPIES = np.tile(np.array([[3], [0]]), (4, 1, 8)), np.array([0, 1, 1, 1])
 # Constant features make M large, so that iterative scaling needs some hundreds of steps.
 SLOW = np.tile(np.array([[1, 3, 3, 3, 3], [0, 3, 3, 3, 3]]), (4, 1, 1)), np.array([0, 0, 1, 0])
 # Class 2 never occurs, and yet the optimum is finite.

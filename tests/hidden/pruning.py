@@ -191,9 +191,13 @@ BREAK_EVEN = [
 ]
 
 
-@invariant("merge_leaves", examples=BREAK_EVEN)
+# These children have their parent's shares, so the costs are equal, but rounding usually puts the parent's higher.
+ROUNDED_APART = [(fork(0, (1, 4), (2, 8)), 0.0), (fork(0, (1, 3), (6, 18)), 0.0)]
+
+
+@invariant("merge_leaves", examples=[*BREAK_EVEN, *ROUNDED_APART])
 def equal_cost_merges(student, reference, tree, alpha):
-    """Leaves merge when the cost stays exactly the same."""
+    """Leaves merge when the cost stays the same, to within 1e-9."""
     expect_pruning(student.merge_leaves(tree, alpha), tree, reference.merge_leaves(tree, alpha))
 
 
@@ -379,6 +383,8 @@ def splits_that_help_are_made(student, reference, X, labels, X_val, labels_val):
         (*HOUSE_AND_JOB, table("01", "07"), digits("01")),
         (*HOUSE_AND_JOB, table("177", "000"), digits("100")),
         (*HOUSE_AND_JOB, table("00", "01"), digits("01")),
+        # No validation row reaches the mixed child.
+        (table("000011", "000100"), digits("000122"), table("1", "0"), digits("2")),
     ],
 )
 def equal_accuracy_is_no_reason_to_split(student, reference, X, labels, X_val, labels_val):

@@ -358,7 +358,11 @@ def c45_learns_xor(student, reference, X, labels, min_gain):
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices, rounding=0)
 
 
-@pin("c45", tied([0.0, 0.0, 0.1]), examples=[(*rows, 0.0) for rows in UNSPLITTABLE], cases=4)
+# The computed mean of this many equal gains is just above them.
+COPIED_COLUMNS = [(table(*["0011"] * copies), digits("1101")) for copies in (6, 7)]
+
+
+@pin("c45", tied([0.0, 0.0, 0.1]), examples=[(*rows, 0.0) for rows in [*UNSPLITTABLE, *COPIED_COLUMNS]], cases=4)
 def c45_with_ties_and_dead_ends(student, reference, X, labels, min_gain):
     """Equal gains leave a choice. Equal labels or equal rows make a leaf."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
@@ -515,7 +519,15 @@ def split_examples(student, reference, X, y):
     expect_close(left, np.sum(X[:, j] <= best), "the number of rows on the left")
 
 
-@pin("best_regression_split", one_split(), cases=24)
+# A midpoint that is stored as an integer, or rounded, misses the best cut; and errors may be far above 1e9.
+AWKWARD_UNITS = [
+    (table("0123") - 1, digits("0899")),
+    (table("0123") / 2**20, digits("0189")),
+    (table("0123"), digits("0189") * 1e6),
+]
+
+
+@pin("best_regression_split", one_split(), examples=AWKWARD_UNITS, cases=24)
 def no_split_has_less_error(student, reference, X, y):
     """No other column and threshold leave a smaller sum of squared errors."""
     expect_best_split(student.best_regression_split(X, y), reference, X, y)
@@ -575,9 +587,14 @@ def regressor_stops_at_max_depth(student, reference, X, y, max_depth):
     expect_cart(student.cart_regressor(X, y, max_depth), reference, X, y, max_depth, "threshold")
 
 
-@pin("cart_regressor", regressions([10]), cases=6)
+# Targets that `allclose` takes for equal; and equal ones whose computed variance is not 0.
+NEARLY_PURE = table("01"), np.array([200_000.0, 200_001.0]), 10
+INEXACT_MEANS = [(table("012"), np.full(3, target), 10) for target in (0.1, 0.7)]
+
+
+@pin("cart_regressor", regressions([10]), examples=[NEARLY_PURE, *INEXACT_MEANS], cases=6)
 def regressor_grows_until_pure(student, reference, X, y, max_depth):
-    """With depth to spare, even two rows with different targets are parted."""
+    """With depth to spare, even two rows with different targets are parted, and equal targets never are."""
     expect_cart(student.cart_regressor(X, y, max_depth), reference, X, y, max_depth, "threshold")
 
 
@@ -690,7 +707,11 @@ def shallow_trees_give_short_rules(student, reference, tree):
     expect_rules(student.tree_to_rules(tree), reference.tree_to_rules(tree))
 
 
-@pin("tree_to_rules", many_way_trees(), cases=14)
+# In a tied leaf, only "value" says which label it has.
+TIED_LEAVES = fork(0, leaf((1, 1)) | {"value": 1}, leaf((2, 2)))
+
+
+@pin("tree_to_rules", many_way_trees(), examples=[(TIED_LEAVES,)], cases=14)
 def each_rule_is_its_own_path(student, reference, tree):
     """A rule has all the tests on the way to its leaf and no others, so no row meets two rules."""
     expect_rules(student.tree_to_rules(tree), reference.tree_to_rules(tree))
@@ -745,7 +766,12 @@ def hyperplane_separates(student, reference, X, y):
 @pin(
     "oblique_split",
     separable(lopsided=True),
-    examples=[(table("12"), np.array([1, -1])), (table("1202", "1220"), np.array([-1, 1, -1, -1]))],
+    examples=[
+        (table("12"), np.array([1, -1])),
+        (table("1202", "1220"), np.array([-1, 1, -1, -1])),
+        # The perceptron needs 219 passes here, so a small cap on them shows.
+        (np.array([[5.2], [5.8]]), np.array([1, -1])),
+    ],
     cases=10,
 )
 def lopsided_classes_are_separated(student, reference, X, y):

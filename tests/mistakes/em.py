@@ -105,6 +105,17 @@ def no_prior_on_pi(t, mu, a, b):
 
 
 @mistake("coin_em")
+def last_step_discarded(t, params, tol):
+    """leaving the loop before the last M-step is stored. Return the new parameters, however little they moved."""
+    for _ in range(200):
+        new = coin_m_step(t, coin_e_step(t, params))
+        if np.abs(np.subtract(new, params)).max() < tol:
+            break
+        params = new
+    return params
+
+
+@mistake("coin_em")
 def coins_exchanged(t, params, tol):
     """exchanging the two coins. mu belongs to coin B, so it gives π and p; 1 - mu gives q."""
     mu = coin_e_step(t, params)

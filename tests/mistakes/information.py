@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlkata.authoring import mistake
-from solutions.information import conditional_entropy, entropy, gain_ratio, gini, information_gain
+from solutions.information import conditional_entropy, entropy, gain_ratio, gini, gini_index, information_gain
 
 
 @mistake("entropy")
@@ -162,6 +162,13 @@ def split_by_order(feature, labels, value):
 def two_ginis_added(feature, labels, value):
     """adding the two parts' Gini values unweighted. Weight each by its share of the rows."""
     return sum(gini(part) for part in (labels[feature == value], labels[feature != value]) if len(part))
+
+
+@mistake("best_threshold")
+def cut_chosen_by_gini(x, labels):
+    """choosing the cut by its Gini index. That is often the cut with the most gain, but not always."""
+    best = min(np.unique(x)[:-1], key=lambda t: gini_index(x <= t, labels))
+    return best, information_gain(x <= best, labels)
 
 
 @mistake("best_threshold")

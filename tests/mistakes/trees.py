@@ -356,6 +356,14 @@ def cut_between_equal_values(X, y):
 
 
 @mistake("cart_regressor")
+def variance_compared_with_zero(X, y, max_depth):
+    """testing for a variance of exactly 0, which rounding can miss. Test whether the targets are all equal."""
+    if max_depth == 0 or y.var() == 0 or not varying(X):
+        return {"value": y.mean(), "n": len(y)}
+    return split_below(*best_regression_split(X, y), X, y, max_depth)
+
+
+@mistake("cart_regressor")
 def regressor_one_level_too_deep(X, y, max_depth):
     """still splitting at the depth limit. A node of depth `max_depth` is a leaf."""
     if max_depth < 0 or len(set(y)) == 1 or not varying(X):
