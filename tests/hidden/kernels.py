@@ -50,7 +50,11 @@ def powers_of_inner_products(student, reference, X, Z, c, p):
     expect_close(student.polynomial_kernel(X, Z, c, p), reference.polynomial_kernel(X, Z, c, p))
 
 
-@pin("polynomial_kernel", polynomials(), examples=[(POINTS.astype(int), CORNERS.astype(int), 0.5, 3)])
+# The second outgrows a 32-bit integer.
+WHOLE_POLYNOMIALS = [(POINTS.astype(int), CORNERS.astype(int), 0.5, 3), (POINTS.astype(int), POINTS.astype(int), 1, 9)]
+
+
+@pin("polynomial_kernel", polynomials(), examples=WHOLE_POLYNOMIALS)
 def constant_goes_inside_the_power(student, reference, X, Z, c, p):
     """c is added to the inner product before the power is taken."""
     expect_close(student.polynomial_kernel(X, Z, c, p), reference.polynomial_kernel(X, Z, c, p))
@@ -169,7 +173,11 @@ def decision_examples(student, reference, K, y, alpha, b):
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
 
 
-@pin("kernel_decision", machines(), examples=[(np.array([[2], [1], [4]]), LABELS, np.array([1, 0, 1]), 0.5)])
+@pin(
+    "kernel_decision",
+    machines(),
+    examples=[(np.array([[2], [1], [4]]), LABELS, np.array([1, 0, 1]), 0.5), (POINTS, LABELS, np.zeros(3), 0.5)],
+)
 def one_score_for_each_query(student, reference, K, y, alpha, b):
     """Each query gets a score. With the linear kernel it is the SVM's wᵀz + b, for w = Σαyx."""
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
@@ -221,7 +229,7 @@ def losses_plus_kernel_norm(student, reference, *candidate):
     expect_close(student.kernel_hinge_objective(*candidate), reference.kernel_hinge_objective(*candidate), atol=1e-4)
 
 
-@pin("kernel_hinge_objective", candidates())
+@pin("kernel_hinge_objective", candidates(), examples=[(XOR_GRAM, XOR, np.zeros(4), 0.5, 2.0)])
 def c_weights_the_losses(student, reference, *candidate):
     """C multiplies the losses, not θᵀKθ."""
     expect_close(student.kernel_hinge_objective(*candidate), reference.kernel_hinge_objective(*candidate), atol=1e-4)
@@ -319,8 +327,14 @@ def ridge_examples(student, reference, K, y, lam):
     expect_close(student.kernel_ridge(K, y, lam), reference.kernel_ridge(K, y, lam), rtol=1e-3)
 
 
+# Beside a small K even a small λ matters, so a floor under it shows.
+SMALL_LAMBDA = np.eye(2) / 100, np.array([1.0, 3.0]), 0.001
+
+
 @pin(
-    "kernel_ridge", regressions(), examples=[(np.array([[2, 1], [1, 2]]), np.array([1, 3]), lam) for lam in (0.5, 2.5)]
+    "kernel_ridge",
+    regressions(),
+    examples=[(np.array([[2, 1], [1, 2]]), np.array([1, 3]), lam) for lam in (0.5, 2.5)] + [SMALL_LAMBDA],
 )
 def solves_the_dual_system(student, reference, K, y, lam):
     """The coefficients are (K + λI)⁻¹y, whether or not K itself has an inverse."""

@@ -65,7 +65,11 @@ def polynomial_examples(student, reference, x, b):
     expect_close(student.polynomial_basis(x, b), reference.polynomial_basis(x, b))
 
 
-@pin("polynomial_basis", powers(3, 8), examples=[(np.array([0.5, -1.5, 0.0]), 8), (np.array([3, -2, 0]), 3)])
+# The powers of 100 outgrow a 32-bit integer.
+POWERS = [(np.array([0.5, -1.5, 0.0]), 8), (np.array([3, -2, 0]), 3), (np.array([-100]), 8)]
+
+
+@pin("polynomial_basis", powers(3, 8), examples=POWERS)
 def powers_rise_from_zero(student, reference, x, b):
     """Column j holds the power j, for negative values and 0 too."""
     expect_close(student.polynomial_basis(x, b), reference.polynomial_basis(x, b))

@@ -232,9 +232,11 @@ def optimal_on_noisy_labels(student, reference, Phi, y, lam):
 
 # An uncentred column beside an intercept makes a narrow valley, along which descent is slow.
 RAMP = np.column_stack([np.ones(16), np.arange(1, 17) / 4])
+# With one class on long columns, the best margins are so large that Newton's method needs many steps too.
+ONE_CLASS = STEEP, np.ones(16, dtype=int)
 
 
-@pin("fit_logistic", fits(separable=True), examples=[(RAMP, np.repeat([-1, 1], 8), 0.2)], cases=9)
+@pin("fit_logistic", fits(separable=True), examples=[(RAMP, np.repeat([-1, 1], 8), 0.2), (*ONE_CLASS, 0.2)], cases=9)
 def optimal_on_separable_classes(student, reference, Phi, y, lam):
     """When the classes are separable, the penalty alone decides how far θ grows."""
     expect_best_logistic(student, reference, Phi, y, lam)
@@ -267,7 +269,11 @@ def prediction_examples(student, reference, *decision):
     expect_close(student.predict_logistic(*decision), reference.predict_logistic(*decision))
 
 
-@pin("predict_logistic", decisions(), cases=48)
+# A score just to each side of the cut, where a rounded or clipped probability cannot tell them apart.
+CLOSE_CALLS = [(np.array([[cut - 0.01], [cut + 0.01]]), np.ones(1), p) for cut, p in [(0, 0.5), (4.595, 0.99)]]
+
+
+@pin("predict_logistic", decisions(), examples=CLOSE_CALLS, cases=48)
 def threshold_cuts_the_log_odds(student, reference, *decision):
     """The log-odds are the score, so a row is positive when its score is above the threshold's log-odds."""
     expect_close(student.predict_logistic(*decision), reference.predict_logistic(*decision))
@@ -423,7 +429,7 @@ def optimal_with_every_class(student, reference, *fit):
 @pin(
     "fit_softmax",
     softmax_fits(absent=True),
-    examples=[(PHI, T + 1, 3, 0.5), (PHI, 2 * T, 3, 0.5), (PHI, T, 3, 0.5)],
+    examples=[(PHI, T + 1, 3, 0.5), (PHI, 2 * T, 3, 0.5), (PHI, T, 3, 0.5), (*ONE_CLASS, 3, 0.2)],
     cases=6,
 )
 def optimal_with_an_absent_class(student, reference, *fit):

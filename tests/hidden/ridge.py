@@ -28,6 +28,8 @@ from tests.hidden.strategies import (
 
 LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([1.0, 2.0, 4.0])
 WHOLE = np.array([[1, 1], [1, 2], [1, 4]]), np.array([2, 1, 4])
+# On a short column even a small λ matters, so a floor under it shows.
+SMALL_LAMBDA = np.array([[0.0], [0.1]]), np.array([0.0, 1.0]), 0.001
 
 
 @problems
@@ -127,7 +129,7 @@ def ridge_examples(student, reference, Phi, y, lam):
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)
 
 
-@pin("ridge", fits("tall"))
+@pin("ridge", fits("tall"), examples=[SMALL_LAMBDA])
 def matches_svd_form(student, reference, Phi, y, lam):
     """The solution equals the SVD form, the sum of s/(s² + λ) (uᵀy) v."""
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)
@@ -178,7 +180,7 @@ def svd_examples(student, reference, U, s, Vt, y, lam):
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam))
 
 
-@pin("ridge_svd", decompositions())
+@pin("ridge_svd", decompositions(), examples=[(np.eye(2), np.array([1.0, 0.05]), np.eye(2), np.ones(2), 0.001)])
 def svd_form_solves_ridge(student, reference, U, s, Vt, y, lam):
     """The answer is the ridge solution for Φ = U diag(s) Vt."""
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam))
@@ -187,7 +189,7 @@ def svd_form_solves_ridge(student, reference, U, s, Vt, y, lam):
 @pin(
     "ridge_svd",
     decompositions(zeros=True, penalised=False),
-    examples=[(np.eye(3), np.array([1.0, 0.01, 0.0]), np.eye(3), np.ones(3), 0.0)],
+    examples=[(np.eye(3), s, np.eye(3), np.ones(3), 0.0) for s in (np.array([1.0, 0.01, 0.0]), np.zeros(3))],
 )
 def zero_singular_values_are_dropped(student, reference, U, s, Vt, y, lam):
     """With λ = 0 and some s = 0, the answer is the least-squares solution of least norm."""
@@ -210,7 +212,7 @@ def generalized_examples(student, reference, Phi, y, lam, G):
     expect_close(student.generalized_ridge(Phi, y, lam, G), reference.generalized_ridge(Phi, y, lam, G), rtol=1e-3)
 
 
-@pin("generalized_ridge", weighted_fits(diagonal=True))
+@pin("generalized_ridge", weighted_fits(diagonal=True), examples=[(*SMALL_LAMBDA, np.array([[2.0]]))])
 def diagonal_penalty(student, reference, Phi, y, lam, G):
     """A diagonal G gives each parameter a penalty of its own."""
     expect_close(student.generalized_ridge(Phi, y, lam, G), reference.generalized_ridge(Phi, y, lam, G), rtol=1e-3)
@@ -304,7 +306,7 @@ def centred_columns(student, reference, X, y, lam):
     expect_line(student.ridge_with_intercept(X, y, lam), reference.ridge_with_intercept(X, y, lam), y)
 
 
-@pin("ridge_with_intercept", offset_fits())
+@pin("ridge_with_intercept", offset_fits(), examples=[SMALL_LAMBDA])
 def uncentred_columns(student, reference, X, y, lam):
     """Columns far from 0 change only the intercept."""
     expect_line(student.ridge_with_intercept(X, y, lam), reference.ridge_with_intercept(X, y, lam), y)
@@ -345,11 +347,17 @@ def selection_examples(student, reference, Phi, y, lams, folds):
     expect_close(student.select_lambda(Phi, y, lams, folds), reference.select_lambda(Phi, y, lams, folds))
 
 
+ONE_ROW_EACH = [np.array([row]) for row in range(3)]
 # Every total is under 1, so an array of errors with the dtype of `lams` cannot tell them apart.
-WHOLE_LAMBDAS = WHOLE[0], WHOLE[1] / 10, np.array([100, 10, 1000]), [np.array([row]) for row in range(3)]
+WHOLE_LAMBDAS = WHOLE[0], WHOLE[1] / 10, np.array([100, 10, 1000]), ONE_ROW_EACH
+# The error rises before it falls to its least: in the first as λ grows, and in the second as λ shrinks.
+TWO_DIPS = [
+    (np.array(Phi), np.array(y), np.array([0.01, 0.1, 1, 10, 100]), ONE_ROW_EACH)
+    for Phi, y in [([[1, 0], [2, -1], [3, -3]], [1, 2, 1]), ([[0, 3], [-2, 2], [1, -3]], [-1, 3, 0])]
+]
 
 
-@pin("select_lambda", validations(), examples=[WHOLE_LAMBDAS], cases=32)
+@pin("select_lambda", validations(), examples=[WHOLE_LAMBDAS, *TWO_DIPS], cases=32)
 def least_held_out_error(student, reference, Phi, y, lams, folds):
     """No other λ predicts the held-out rows better."""
     expect_close(student.select_lambda(Phi, y, lams, folds), reference.select_lambda(Phi, y, lams, folds))

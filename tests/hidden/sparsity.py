@@ -10,6 +10,10 @@ LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([1.0, 2.0, 4.0])
 WHOLE = np.array([[2, 1, 0], [1, -1, 1], [0, 2, 1], [1, 0, -2]]), np.array([-3, 1, -4, 2])
 # No fixed step size suits both.
 LONG, SHORT = (10 * WHOLE[0], 10 * WHOLE[1]), (WHOLE[0] / 10, WHOLE[1])
+# The second column is orthogonal to y, and becomes useful only once the first is in the fit.
+LATE_ENTRY = np.array([[1.0, 1.0], [0.0, 1.0]]), np.array([4.0, -4.0])
+# Least squares lies at the far end of a narrow valley, which a hundred gradient steps do not reach.
+VALLEY = np.array([[3.0, 2.0], [3.0, 3.0], [3.0, 4.0]]), np.array([2.0, 0.0, -3.0])
 # The solvers' stated accuracy, with the same slack that `expect_close` gives.
 ACCURACY = 1.1e-4
 
@@ -39,7 +43,7 @@ def norm_examples(student, reference, theta, p):
 @pin(
     "lp_norm",
     norms((1.0, 2.0, 3, 0.5, 1.4, 0.25, 7.5)),
-    examples=[*each_order([1, -2, 2], 3, 0.5, 0.1, 10), *each_order([0.0, 0.0], 2)],
+    examples=[*each_order([1, -2, 2], 3, 0.5, 0.1), *each_order([20, -30], 10), *each_order([0.0, 0.0], 2)],
 )
 def norm_of_any_order(student, reference, theta, p):
     """For p > 0, whole or not, the norm is (Σ|θ|ᵖ)^(1/p)."""
@@ -166,7 +170,12 @@ def step_examples(student, reference, *point):
     expect_close(student.lasso_reweighted_step(*point), reference.lasso_reweighted_step(*point), rtol=1e-3, atol=1e-4)
 
 
-@pin("lasso_reweighted_step", points(), examples=[(*WHOLE, np.array([1, -2, 3]), 0.5)], cases=16)
+@pin(
+    "lasso_reweighted_step",
+    points(),
+    examples=[(*WHOLE, np.array([1, -2, 3]), 0.5), (*SHORT, np.array([1.0, -2.0, 0.5]), 0.001)],
+    cases=16,
+)
 def step_is_a_weighted_ridge(student, reference, *point):
     """With no zero weight, the step is ridge regression with the penalty λ/|θⱼ| on weight j."""
     expect_close(student.lasso_reweighted_step(*point), reference.lasso_reweighted_step(*point), rtol=1e-3, atol=1e-4)
@@ -304,7 +313,7 @@ def optimal_on_unstandardised_columns(student, reference, Phi, y, lam):
     expect_least_lasso(student, reference, Phi, y, lam)
 
 
-@pin("lasso", lassos("correlated"), cases=6)
+@pin("lasso", lassos("correlated"), examples=[(*LATE_ENTRY, 0.5), (*VALLEY, 0.1)], cases=6)
 def optimal_on_correlated_columns(student, reference, Phi, y, lam):
     """With correlated columns, the solver keeps going until the objective is within 1e-4 of the least."""
     expect_least_lasso(student, reference, Phi, y, lam)
@@ -395,7 +404,7 @@ def best_fit_on_the_boundary(student, reference, Phi, y, R):
 @pin(
     "constrained_lasso",
     budgets("wide", "correlated", "repeated"),
-    examples=[(np.array([[3.0, 2.0], [3.0, 3.0], [3.0, 4.0]]), np.array([2.0, 0.0, -3.0]), 3.5)],
+    examples=[(*VALLEY, 3.5), (*VALLEY, 4.7), (*LATE_ENTRY, 8.0)],
     cases=8,
 )
 def best_fit_with_similar_columns(student, reference, Phi, y, R):
@@ -448,10 +457,14 @@ def all_l2_is_ridge(student, reference, *net):
     expect_least_net(student, reference, *net)
 
 
+# Both λ would leave the lasso no weight. Only λ(1 - τ) counts here, so the first still leaves one.
+LARGE_PENALTIES = [(*LATE_ENTRY, lam, 0.5) for lam in (5.0, 10.0)]
+
+
 @pin(
     "elastic_net",
     nets("scaled", "plain"),
-    examples=[(*WHOLE, 4.0, 0.25), (*LONG, 300.0, 0.1), (*SHORT, 0.1, 0.5)],
+    examples=[(*WHOLE, 4.0, 0.25), (*LONG, 300.0, 0.1), (*SHORT, 0.1, 0.5), *LARGE_PENALTIES],
     cases=8,
 )
 def optimal_for_any_mix(student, reference, *net):
@@ -459,7 +472,12 @@ def optimal_for_any_mix(student, reference, *net):
     expect_least_net(student, reference, *net)
 
 
-@pin("elastic_net", nets("correlated", "wide", "correlated"), cases=8)
+@pin(
+    "elastic_net",
+    nets("correlated", "wide", "correlated"),
+    examples=[(*LATE_ENTRY, 0.5, 0.25), (*VALLEY, 0.1, 0.25)],
+    cases=8,
+)
 def optimal_with_similar_columns(student, reference, *net):
     """The same holds when the columns are correlated, or outnumber the rows."""
     expect_least_net(student, reference, *net)

@@ -137,7 +137,7 @@ def dual_examples(student, reference, K, y, alpha):
     expect_close(student.dual_objective(K, y, alpha), reference.dual_objective(K, y, alpha), atol=1e-3)
 
 
-@pin("dual_objective", dual_points())
+@pin("dual_objective", dual_points(), examples=[(GRAM, LABELS, np.zeros(3))])
 def dual_sums_over_all_pairs(student, reference, K, y, alpha):
     """The quadratic term runs over all pairs i, j and carries both labels."""
     expect_close(student.dual_objective(K, y, alpha), reference.dual_objective(K, y, alpha), atol=1e-3)
@@ -338,7 +338,7 @@ WHOLE_MULTIPLIERS = GRAM.astype(int), LABELS, np.array([1, 0, 1]), 0.5, 2.0
 NEAR_BOUNDS = np.zeros((4, 4)), np.array([1, -1, 1, -1]), np.array([0.0005, 0.9995, 0.9995, 0.0005]), 3.0, 1.0
 
 
-@pin("kkt_violation", candidates(), examples=[WHOLE_MULTIPLIERS, NEAR_BOUNDS])
+@pin("kkt_violation", candidates(), examples=[WHOLE_MULTIPLIERS, NEAR_BOUNDS, (GRAM, LABELS, np.zeros(3), 0.5, 1.0)])
 def three_cases(student, reference, *candidate):
     """α = 0 needs m ≥ 1, α = C needs m ≤ 1, and anything between needs m = 1."""
     expect_close(student.kkt_violation(*candidate), reference.kkt_violation(*candidate), atol=1e-4)

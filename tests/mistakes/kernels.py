@@ -91,6 +91,13 @@ def constant_feature_rooted(X, c):
     return np.column_stack([products, np.sqrt(2 * c) * X, np.full(len(X), np.sqrt(c))])
 
 
+@mistake("quadratic_features")
+def monomials_not_scaled(X, c):
+    """the plain monomials of degree up to 2. The cross terms need the factor √2, and the linear ones √(2c)."""
+    i, j = np.triu_indices(X.shape[1])
+    return np.column_stack([X[:, i] * X[:, j], X, np.full(len(X), c)])
+
+
 @mistake("kernel_decision")
 def sign_returned(K, y, alpha, b):
     """returning the predicted label. Return the score itself."""

@@ -111,6 +111,14 @@ def v_not_transposed(A):
     return A @ V / s, s, V
 
 
+@mistake("svd_from_eigen")
+def left_and_right_exchanged(A):
+    """taking U from AᵀA, which the notes call the left matrix. Its eigenvectors are V, and each u is Av/s."""
+    values, U = largest_eigenpairs(A.T @ A, min(A.shape))
+    s = np.sqrt(values)
+    return U, s, (A @ U / s).T
+
+
 @mistake("pseudo_inverse")
 def outer_products_reversed(Phi):
     """the misprint Σ uvᵀ/s from the notes, which is the transpose. Φ⁺ is Σ vuᵀ/s."""
@@ -141,6 +149,13 @@ def cutoff_is_absolute(Phi):
     return (Vt[kept].T / s[kept]) @ U[:, kept].T
 
 
+@mistake("pseudo_inverse")
+def every_value_inverted(Phi):
+    """1/s for every singular value, as the notes omit the case s = 0. Φ⁺ is Σ vuᵀ/s over those above the cutoff."""
+    U, s, Vt = np.linalg.svd(Phi, full_matrices=False)
+    return (Vt.T / s) @ U.T
+
+
 @mistake("min_norm_solution")
 def normal_equations_only(Phi, y):
     """solving ΦᵀΦθ = Φᵀy, which has no single solution when columns are dependent. Use Φ⁺y."""
@@ -149,7 +164,7 @@ def normal_equations_only(Phi, y):
 
 @mistake("min_norm_solution")
 def condition_squared(Phi, y):
-    """using (ΦᵀΦ)⁺Φᵀy. Forming ΦᵀΦ squares the singular values and loses the small ones, so work on Φ itself."""
+    """losing small singular values, by forming ΦᵀΦ or by too high a cutoff. Work on Φ itself, and cut at 1e-12."""
     return pseudo_inverse(Phi.T @ Phi) @ Phi.T @ y
 
 
@@ -226,5 +241,5 @@ def constraint_as_extra_rows(Phi, y, P):
 
 @mistake("subspace_least_squares")
 def normal_equations_in_subspace(Phi, y, P):
-    """inverting PΦᵀΦP, which squares the singular values and loses the small ones. Solve with ΦP itself."""
+    """losing small singular values, by forming PΦᵀΦP or by too high a cutoff. Solve with ΦP, and cut at 1e-12."""
     return pseudo_inverse(P @ Phi.T @ Phi @ P) @ P @ Phi.T @ y

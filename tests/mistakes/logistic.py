@@ -43,6 +43,12 @@ def first_parameter_not_penalised(Phi, y, theta, lam):
     return np.sum(np.logaddexp(0, -y * (Phi @ theta))) + 0.5 * lam * theta[1:] @ theta[1:]
 
 
+@mistake("logistic_loss")
+def margin_sign_lost(Phi, y, theta, lam):
+    """log(1 + exp(m)), which charges most for the rows that are most right. The exponent is -m, with m = yθᵀφ."""
+    return np.sum(np.logaddexp(0, y * (Phi @ theta))) + 0.5 * lam * theta @ theta
+
+
 @mistake("logistic_gradient")
 def score_missing_from_numerator(Phi, y, theta, lam):
     """the notes' misprint, with exp(-y) on top. It should be exp(-yθᵀφ), which makes the fraction σ(-yθᵀφ)."""
@@ -82,6 +88,14 @@ def overflow_on_the_right_side(Phi, y, theta, lam):
     return -Phi.T @ (y * pull) + lam * theta
 
 
+@mistake("logistic_gradient")
+def first_parameter_not_shrunk(Phi, y, theta, lam):
+    """leaving θ₀ out of the penalty, as if it were an intercept. Add λθ to every entry."""
+    gradient = -Phi.T @ (y * sigmoid(-y * (Phi @ theta)))
+    gradient[1:] += lam * theta[1:]
+    return gradient
+
+
 @mistake("cross_entropy")
 def mean_of_the_sum(Phi, t, theta, lam):
     """summing the rows' losses without dividing by n. The mean of a single total is that total."""
@@ -106,6 +120,12 @@ def log_likelihood_returned(Phi, t, theta, lam):
     """the mean log-likelihood, which the notes confuse with the loss. The loss is its negative."""
     p = sigmoid(Phi @ theta)
     return np.mean(t * np.log(p) + (1 - t) * np.log(1 - p)) + lam * theta @ theta / (2 * len(t))
+
+
+@mistake("cross_entropy")
+def penalty_starts_at_one(Phi, t, theta, lam):
+    """leaving θ₀ out of the penalty, as the notes' sum does. Here it is λ‖θ‖²/(2n), over every parameter."""
+    return (logistic_loss(Phi, 2 * t - 1, theta, 0) + 0.5 * lam * theta[1:] @ theta[1:]) / len(t)
 
 
 @mistake("sgd_epoch")

@@ -66,7 +66,7 @@ def first_positive_score(scores, classes):
 
 @mistake("one_vs_rest_predict")
 def best_starts_at_zero(scores, classes):
-    """starting the search from a best score of 0. Every score in a row may be negative."""
+    """starting the search from a best score such as 0. Every score in a row may be far below that."""
     predictions = []
     for row in scores:
         best, winner = 0, classes[0]

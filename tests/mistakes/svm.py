@@ -196,6 +196,23 @@ def equality_constraint_ignored(K, y, C):
     return alpha
 
 
+@mistake("solve_dual")
+def stuck_on_one_pair(K, y, C):
+    """always taking the first violator and one best partner. When that pair cannot move, try another."""
+    alpha = np.zeros(len(y))
+    for _ in range(100):
+        scores = K @ (alpha * y)
+        free = (alpha > 1e-9) & (alpha < C - 1e-9)
+        errors = scores + (np.mean((y - scores)[free]) if free.any() else 0) - y
+        violating = ((y * errors < -1e-3) & (alpha < C - 1e-9)) | ((y * errors > 1e-3) & (alpha > 1e-9))
+        i = np.argmax(violating)
+        j = np.argmax(np.abs(errors - errors[i]))
+        if not violating.any() or i == j:
+            break
+        alpha = smo_pair_update(K, y, alpha, i, j, C)
+    return alpha
+
+
 @mistake("recover_primal")
 def intercept_from_first_support_vector(X, y, alpha, C):
     """taking b from any row with α > 0, as the notes do. Only rows with 0 < α < C have the margin 1."""
@@ -245,6 +262,13 @@ def margin_divided_by_norm(K, y, alpha, b, C):
     """dividing the margin by ‖w‖, as the notes' symbol suggests. The KKT conditions use m = y·f(x)."""
     scores = K @ (alpha * y)
     m = y * (scores + b) / np.sqrt(scores @ (alpha * y))
+    return np.select([alpha == 0, alpha == C], [np.maximum(0, 1 - m), np.maximum(0, m - 1)], np.abs(1 - m))
+
+
+@mistake("kkt_violation")
+def score_used_as_margin(K, y, alpha, b, C):
+    """comparing the score f(x) with 1. The margin is y·f(x), so multiply by the row's own label."""
+    m = K @ (alpha * y) + b
     return np.select([alpha == 0, alpha == C], [np.maximum(0, 1 - m), np.maximum(0, m - 1)], np.abs(1 - m))
 
 
