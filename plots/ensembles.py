@@ -10,7 +10,8 @@ from mlkata.authoring import picture
 
 @picture("Twelve rounds of AdaBoost: larger points weigh more")
 def boosting_weights(axes: Axes, code: Any) -> None:
-    X = np.round(np.random.default_rng(4).uniform(-1, 1, (40, 2)), 2)
+    # No two stumps tie in any round on these points, so every right answer draws the same picture.
+    X = np.round(np.random.default_rng(1).uniform(-1, 1, (40, 2)), 2)
     y = np.where(X.sum(axis=1) > 0, 1, -1)
     stumps, alphas = code.adaboost(X, y, 12)
     across, up = np.meshgrid(np.linspace(-1.1, 1.1, 70), np.linspace(-1.1, 1.1, 70))

@@ -30,7 +30,7 @@ def validation_curve(axes: Axes, code: Any) -> None:
     # Fixed folds, so that every right answer draws the same picture.
     folds = [np.arange(start, 12, 4) for start in range(4)]
     fits = [np.polyval(np.polyfit(x, y, degree), x) for degree in degrees]
-    axes.semilogy(degrees, np.ravel([code.mean_squared_error(y, fit) for fit in fits]), marker="o", label="training")
-    axes.semilogy(degrees, np.ravel(code.cross_validate(x, y, degrees, folds)), marker="s", label="cross-validation")
+    axes.plot(degrees, np.ravel([code.mean_squared_error(y, fit) for fit in fits]), marker="o", label="training")
+    axes.plot(degrees, np.ravel(code.cross_validate(x, y, degrees, folds)), marker="s", label="cross-validation")
     axes.set(xlabel="degree", ylabel="mean squared error", xticks=degrees)
     axes.legend()

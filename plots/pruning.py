@@ -32,7 +32,7 @@ def _leaves(node: Tree) -> int:
 
 @picture("Leaves kept as α grows")
 def leaves_by_alpha(axes: Axes, code: Any) -> None:
-    alphas = np.linspace(0.1, 9.1, 31).tolist()
+    alphas = np.linspace(0.15, 9.15, 31).tolist()
     for name, style in (("merge_leaves", "--"), ("optimal_prune", "-")):
         leaves = [_leaves(getattr(code, name)(_tree(), alpha)) for alpha in alphas]
         axes.step(alphas, leaves, style, where="mid", label=name)
@@ -42,7 +42,7 @@ def leaves_by_alpha(axes: Axes, code: Any) -> None:
 
 @picture("Cost as α grows")
 def cost_by_alpha(axes: Axes, code: Any) -> None:
-    alphas = np.linspace(0.1, 9.1, 31).tolist()
+    alphas = np.linspace(0.15, 9.15, 31).tolist()
     for name, style in (("merge_leaves", "--"), ("optimal_prune", "-")):
         costs = [code.tree_cost(getattr(code, name)(_tree(), alpha), alpha) for alpha in alphas]
         axes.plot(alphas, costs, style, label=name)

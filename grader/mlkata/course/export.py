@@ -11,6 +11,7 @@ from mlkata.course.assignment import Assignment
 from mlkata.course.lms.filling import number_text
 from mlkata.course.lms.ledger import Ledger
 from mlkata.course.marks import Mark, State
+from mlkata.portable.values import printable
 
 # "unmarked": graded, but a written answer awaits a person.
 Status = State | Literal["unmarked"]
@@ -49,7 +50,8 @@ def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Z
 
 
 def as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """A spreadsheet would run a cell that starts like a formula, and a terminal would obey control characters."""
+    text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

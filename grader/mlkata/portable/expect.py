@@ -50,13 +50,13 @@ def as_array(answer: Any, shape: Shape, what: str = _ANSWER, *, finite: bool = T
     try:
         array = np.asarray(answer)
     except ValueError:
-        raise Mismatch(f"{what} should be {_described(shape)}, but its rows differ in length") from None
+        raise Mismatch(f"{what} should be {_described(shape)}; its rows differ in length") from None
     if array.dtype.kind not in "fib":
         raise _wrong_kind(answer, what, _described(shape))
     if array.shape != shape:
         array = _reshaped(array, shape, what)
     if finite and not np.isfinite(array).all():
-        raise Mismatch(f"{what} should be finite, but has nan or inf in it")
+        raise Mismatch(f"{what} should be finite; it has nan or inf in it")
     return array.astype(float, copy=False)
 
 
@@ -86,7 +86,7 @@ def as_list(answer: Any, length: int | None = None, what: str = _ANSWER) -> list
     if not isinstance(answer, list | tuple | np.ndarray) or getattr(answer, "ndim", 1) == 0:
         raise _wrong_kind(answer, what, wanted)
     if length is not None and len(answer) != length:
-        raise Mismatch(f"{what} should be {wanted}, but has length {len(answer)}")
+        raise Mismatch(f"{what} should be {wanted}; it has length {len(answer)}")
     return list(answer)
 
 
@@ -152,7 +152,7 @@ def _reshaped(array: np.ndarray, shape: Shape, what: str) -> np.ndarray:
     wanted = tuple(free if length is None else length for length in shape)
     both_empty = array.size == 0 and 0 in wanted
     if not both_empty and array.squeeze().shape != tuple(length for length in wanted if length != 1):
-        raise Mismatch(f"{what} should be {_described(shape)}, but is {_described(array.shape)}")
+        raise Mismatch(f"{what} should be {_described(shape)}, not {_described(array.shape)}")
     return array.reshape(wanted)
 
 
@@ -163,4 +163,4 @@ def _described(shape: Shape) -> str:
 def _wrong_kind(answer: Any, what: str, wanted: str) -> Mismatch:
     if answer is None and what == _ANSWER:
         return Mismatch(f"expected {wanted}. Is a `return` missing?")
-    return Mismatch(lambda: f"{what} should be {wanted}, but is {show(answer)}")
+    return Mismatch(lambda: f"{what} should be {wanted}, not {show(answer)}")

@@ -57,6 +57,11 @@ def test_formulas_stay_text(mlkata):
     ]
 
 
+def test_control_characters_stay_text(mlkata):
+    mlkata("import", saved("roster.csv", "id,name\nann,A\x1b[2Jnn\n"))
+    assert mlkata("export", "hw1").out.splitlines()[1] == r"ann,,6,missing,,A\x1b[2Jnn,,"
+
+
 def test_only_the_chosen_column_of_a_gradebook_changes(graded, mlkata):
     saved("book.csv", "Spring\nUsername;Note;Homework;Quiz\nA_ASH;=cmd();;1,5\nbb;- fine;EX;\nzz;;3;\n")
     assert "Give --column one of: Note; Homework; Quiz" in mlkata("export", "hw1", "--into", "book.csv", code=2).err
