@@ -74,7 +74,7 @@ class Peer:
         return f"live_tests.run({topic!r}, {exercise!r}, {exercise}, shrink={self.shrink})"
 
     def _notebook(self, student: Student | None, *, with_tests: bool) -> str:
-        cells = [code_cell("from benchmarks import live_tests")] * with_tests
+        cells = [code_cell("import numpy as np" + "\nfrom benchmarks import live_tests" * with_tests)]
         for topic, names in self.ours.exercises.items():
             source = student.work[topic].module() if student else "### BEGIN SOLUTION\n### END SOLUTION"
             cells.append(_marked(source, topic, solution=True) if with_tests else code_cell(source))
