@@ -25,6 +25,8 @@ from tests.hidden.strategies import clear_winner, odd_names, probabilities, sign
 TEN_POINTS = np.arange(10.0)[:, None], np.array([1, 1, 1, -1, -1, -1, 1, 1, 1, -1])
 RISING = np.arange(1.0, 11), np.array([5.56, 5.7, 5.91, 6.4, 6.8, 7.05, 8.9, 8.7, 9, 9.05])
 XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([1, -1, -1, 1])
+# Evenly spaced thresholds miss the one cut that parts these classes.
+NARROW_GAP = np.array([[1.0], [1.25], [1.5], [5000.0]]), np.array([1, 1, -1, -1])
 
 
 def measurements(dice, n, d, tied=False):
@@ -252,7 +254,7 @@ FINE_CUTS = [
 ]
 
 
-@pin("best_stump", weighted_rows(), examples=FINE_CUTS, cases=20)
+@pin("best_stump", weighted_rows(), examples=[*FINE_CUTS, (*NARROW_GAP, np.full(4, 0.25))], cases=20)
 def no_stump_errs_less(student, reference, X, y, weights):
     """No feature, cut or sign has a smaller weighted error, however unevenly the values are spread."""
     expect_best_stump(student, reference, X, y, weights)
@@ -309,7 +311,12 @@ def bagging_examples(student, reference, X, y, samples):
         expect_close(np.sum(np.where(left, sign, -sign) != y[rows]), least, "the number of errors on a sample")
 
 
-@pin("bagged_stumps", sampled_rows(repeats=False), examples=[(*XOR, [np.array([1]), np.array([0, 3])])], cases=10)
+@pin(
+    "bagged_stumps",
+    sampled_rows(repeats=False),
+    examples=[(*XOR, [np.array([1]), np.array([0, 3])]), (*NARROW_GAP, [np.arange(4)])],
+    cases=10,
+)
 def each_stump_has_its_own_sample(student, reference, X, y, samples):
     """A stump is fitted to its sample alone, even one that holds a single class."""
     expect_bagged(student, reference, X, y, samples)
@@ -320,6 +327,8 @@ def each_stump_has_its_own_sample(student, reference, X, y, samples):
     sampled_rows(),
     examples=[
         (np.zeros((3, 1)), np.array([1, 1, -1]), [np.array([0, 1, 2, 2, 2])]),
+        # A row drawn twice loses to three others, unless it is both repeated and weighted.
+        (np.zeros((4, 1)), np.array([1, 1, 1, -1]), [np.array([0, 1, 2, 3, 3])]),
         (*TEN_POINTS, [np.array([0, 1, 3, 3, 3, 3, 6, 7, 8, 2]), np.array([0, 3, 4, 5, 6, 6, 6, 6, 6, 9])]),
     ],
     cases=12,
@@ -603,7 +612,9 @@ def many_rows_lose_no_accuracy(student, reference, X, y, rounds):
     expect_boosted(student, X, y, rounds)
 
 
-@invariant("adaboost", walkovers(), examples=[(np.array([[0.0], [1.0]]), np.array([1, -1]), 3)], cases=6)
+@invariant(
+    "adaboost", walkovers(), examples=[(np.array([[0.0], [1.0]]), np.array([1, -1]), 3), (*NARROW_GAP, 2)], cases=6
+)
 def perfect_stump_stands_alone(student, reference, X, y, rounds):
     """A stump that makes no error is returned alone, with α = 1."""
     predictions, alphas = boosted(student.adaboost(X, y, rounds), X, rounds)
@@ -715,7 +726,7 @@ def boosting_tree_examples(student, reference, x, y, rounds):
 EASY_TARGETS = [(np.array([0, 1]), np.array(y), 1) for y in ([3.0, 3.0], [0.05, -0.05])]
 
 
-@pin("boosting_tree", curves((1, 1)), examples=EASY_TARGETS, cases=8)
+@pin("boosting_tree", curves((1, 1)), examples=[*EASY_TARGETS, (NARROW_GAP[0][:, 0], NARROW_GAP[1], 1)], cases=8)
 def first_stump_fits_the_targets(student, reference, x, y, rounds):
     """The model starts at 0, so the first stump has the best cut for y and predicts each side's mean."""
     expect_residuals_fitted(student, x, y, rounds)

@@ -104,7 +104,11 @@ def confusion_examples(student, reference, truth, predicted, k):
     expect_close(student.confusion_matrix(truth, predicted, k), reference.confusion_matrix(truth, predicted, k))
 
 
-@pin("confusion_matrix", coded(), cases=12)
+# One count is too large for a byte.
+CROWDED_CELL = np.repeat([0, 1], [260, 1]), np.zeros(261, dtype=int), 2
+
+
+@pin("confusion_matrix", coded(), examples=[CROWDED_CELL], cases=12)
 def rows_are_the_truth(student, reference, truth, predicted, k):
     """Every row of data adds 1, in the matrix row of its true class."""
     expect_close(student.confusion_matrix(truth, predicted, k), reference.confusion_matrix(truth, predicted, k))
@@ -187,7 +191,8 @@ def f1_is_the_harmonic_mean(student, reference, precision, recall, beta):
     expect_close(student.f_beta(precision, recall, beta), reference.f_beta(precision, recall, beta))
 
 
-@pin("f_beta", rates(), cases=12)
+# A rare class has small rates, on which a large guard against 0/0 shows.
+@pin("f_beta", rates(), examples=[(0.004, 0.002, 0.5)], cases=12)
 def beta_weights_recall(student, reference, precision, recall, beta):
     """Recall has β² times the weight of precision."""
     expect_close(student.f_beta(precision, recall, beta), reference.f_beta(precision, recall, beta))
@@ -561,7 +566,11 @@ def samples_count_alike(student, reference, x, y, degree, samples):
     expect_close(student.bootstrap_error(x, y, degree, samples), expected, rtol=1e-3)
 
 
-@pin("bootstrap_error", resamplings(complete=True), cases=8)
+# The first sample leaves out only row 0, which `left_out.any()` takes for no row.
+ONLY_ROW_ZERO = *FOUR_POINTS, 0, [np.array([1, 2, 3, 3]), np.array([0, 0, 1, 3])]
+
+
+@pin("bootstrap_error", resamplings(complete=True), examples=[ONLY_ROW_ZERO], cases=8)
 def complete_sample_does_not_count(student, reference, x, y, degree, samples):
     """A sample that holds every row is in neither the numerator nor the denominator."""
     expected = reference.bootstrap_error(x, y, degree, samples)

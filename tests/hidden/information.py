@@ -11,8 +11,19 @@ LOANS = np.array([[int(digit) for digit in column] for column in
                   ("000001111122222", "001100010000110", "000100011111000", "011000112221120")]).T  # fmt: skip
 APPROVED = np.array([0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0])
 AGE, JOB, HOUSE, CREDIT = LOANS.T
+# Zhou Zhihua, Machine Learning, Table 4.1: colour, root, sound, texture, navel and touch.
+MELONS = np.array([[int(digit) for digit in column] for column in
+                   ("01102011102202120", "00000111122011100", "01010000122001001",
+                    "00000010102211021", "00000111122200121", "00000110010100100")]).T  # fmt: skip
+RIPE = np.repeat([1, 0], [8, 9])
+# His Table 4.3 adds two measurements, and Table 4.4 has gaps in the colour.
+DENSITY = np.array([697, 774, 634, 608, 556, 403, 481, 437, 666, 243, 245, 343, 639, 657, 360, 593, 719]) / 1000
+SUGAR = np.array([460, 376, 264, 318, 215, 237, 149, 211, 91, 267, 57, 99, 161, 198, 370, 42, 103]) / 1000
+GAPPY_COLOUR = np.array([np.nan if digit == "?" else int(digit) for digit in "?110?0111022?2120"])
 # (feature, labels) whose pairs collide if they are packed into one number or string.
 COLLIDING = np.array([0, 1, 0, 1, 11, 1]), np.array([11, -1, 10, 0, 1, 11])
+# (feature, labels) in which values merge or vanish if their signs are dropped, or if 0 is taken for "none".
+SIGNED = np.array([1, 0, 0, -1, -1, -2]), np.array([-1, -2, 1, -1, 0, -2])
 # Guards such as log(p + 1e-7) move an entropy by about this much.
 SLACK = 1e-5
 
@@ -72,7 +83,7 @@ def entropy_of_two_classes(student, reference, labels):
     expect_close(student.entropy(labels), reference.entropy(labels))
 
 
-@pin("entropy", samples(), examples=[(np.array([0, 0]),), (np.array([0, 2, 2]),), (np.array([-1, 1]),)])
+@pin("entropy", samples(), examples=[(np.array([0, 0]),), (np.array([0, 2, 2]),), (np.array([-1, 1]),), SIGNED[1:]])
 def entropy_of_any_classes(student, reference, labels):
     """Any number of classes works, whatever they are called."""
     expect_close(student.entropy(labels), reference.entropy(labels))
@@ -97,7 +108,7 @@ def gini_of_two_classes(student, reference, labels):
     expect_close(student.gini(labels), reference.gini(labels))
 
 
-@pin("gini", samples(), examples=[(np.array([0, 1, 2]),), (np.array([5, 5]),), (np.array([-1, 1]),)])
+@pin("gini", samples(), examples=[(np.array([0, 1, 2]),), (np.array([5, 5]),), (np.array([-1, 1]),), SIGNED[1:]])
 def gini_is_chance_of_disagreement(student, reference, labels):
     """Gini is the chance that two rows, drawn with replacement, have different labels."""
     expect_close(student.gini(labels), reference.gini(labels))
@@ -118,7 +129,7 @@ def conditional_on_two_values(student, reference, feature, labels):
     expect_close(student.conditional_entropy(feature, labels), reference.conditional_entropy(feature, labels))
 
 
-@pin("conditional_entropy", splits(), examples=[(np.array([4, 4]), np.array([0, 1])), COLLIDING])
+@pin("conditional_entropy", splits(), examples=[(np.array([4, 4]), np.array([0, 1])), COLLIDING, SIGNED])
 def chain_rule(student, reference, feature, labels):
     """H(D | A) = H(D, A) - H(A), for any number of values with any names."""
     expect_close(student.conditional_entropy(feature, labels), reference.conditional_entropy(feature, labels))
@@ -130,7 +141,7 @@ def gain_examples(student, reference, feature, labels):
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
 
 
-@pin("information_gain", splits(), examples=[COLLIDING])
+@pin("information_gain", splits(), examples=[COLLIDING, SIGNED])
 def gain_is_mutual_information(student, reference, feature, labels):
     """The gain equals H(D) + H(A) - H(D, A)."""
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
@@ -165,7 +176,11 @@ def ratio_examples(student, reference, feature, labels):
     expect_close(student.gain_ratio(feature, labels), reference.gain_ratio(feature, labels))
 
 
-@pin("gain_ratio", splits())
+# One row in forty differs, so the feature's entropy is small but not 0.
+NEARLY_CONSTANT = np.repeat([1, 0], [1, 39]), np.arange(40) % 2
+
+
+@pin("gain_ratio", splits(), examples=[COLLIDING, SIGNED, NEARLY_CONSTANT])
 def ratio_divides_by_feature_entropy(student, reference, feature, labels):
     """The gain is divided by the entropy of the feature, not that of the labels."""
     expect_close(student.gain_ratio(feature, labels), reference.gain_ratio(feature, labels))
@@ -192,7 +207,7 @@ def index_of_two_parts(student, reference, feature, labels):
     expect_close(student.gini_index(feature, labels), reference.gini_index(feature, labels))
 
 
-@pin("gini_index", splits(), examples=[(np.array([4, 4]), np.array([0, 1]))])
+@pin("gini_index", splits(), examples=[(np.array([4, 4]), np.array([0, 1])), COLLIDING, SIGNED])
 def index_of_many_parts(student, reference, feature, labels):
     """Every value of the feature gets a part of its own, whatever it is called."""
     expect_close(student.gini_index(feature, labels), reference.gini_index(feature, labels))
@@ -210,7 +225,7 @@ def binary_examples(student, reference, feature, labels, value):
     expect_close(student.binary_gini_index(feature, labels, value), reference.binary_gini_index(feature, labels, value))
 
 
-@pin("binary_gini_index", two_way_splits(splits()))
+@pin("binary_gini_index", two_way_splits(splits()), examples=[(*SIGNED, 0), (*SIGNED, -1)])
 def one_value_against_the_rest(student, reference, feature, labels, value):
     """All rows without the value form one part, and the parts are weighted by their sizes."""
     expect_close(student.binary_gini_index(feature, labels, value), reference.binary_gini_index(feature, labels, value))
@@ -253,9 +268,13 @@ def expect_best_split(student, reference, x, labels):
     expect_close(gains[x[left].max()], max(gains.values()), "the gain that your threshold really has")
 
 
-@public("best_threshold", measurements(), examples=[(np.array([3.0, 1.0, 4.0, 2.0]), np.array([1, 0, 1, 0]))])
+@public(
+    "best_threshold",
+    measurements(),
+    examples=[(np.array([3.0, 1.0, 4.0, 2.0]), np.array([1, 0, 1, 0])), (DENSITY, RIPE), (SUGAR, RIPE)],
+)
 def threshold_examples(student, reference, x, labels):
-    """The threshold gives the split with the most gain, and that gain is returned with it."""
+    """The threshold with the most gain comes with that gain. Two examples are Zhou Zhihua's watermelons."""
     threshold, gain = as_list(student.best_threshold(x, labels), 2)
     best, best_gain = reference.best_threshold(x, labels)
     expect_close(gain, best_gain, "the gain")
@@ -309,10 +328,12 @@ def gappy_splits(dice, missing=True, weighted=True):
 
 
 @public(
-    "gain_with_missing", gappy_splits(), examples=[(np.array([0, 1, np.nan, 1]), np.array([0, 1, 0, 1]), np.ones(4))]
+    "gain_with_missing",
+    gappy_splits(),
+    examples=[(np.array([0, 1, np.nan, 1]), np.array([0, 1, 0, 1]), np.ones(4)), (GAPPY_COLOUR, RIPE, np.ones(17))],
 )
 def missing_examples(student, reference, feature, labels, weights):
-    """The gain on the known rows is scaled by their share of the weight."""
+    """The gain on the known rows is scaled by their share of the weight. The second example is Zhou Zhihua's."""
     expected = reference.gain_with_missing(feature, labels, weights)
     expect_close(student.gain_with_missing(feature, labels, weights), expected)
 
@@ -369,9 +390,9 @@ def copied_columns(dice):
     return np.column_stack([np.zeros_like(feature)] + [feature] * dice.choice([1, 3, 5, 6, 7])), labels
 
 
-@public("c45_choose", tables(), examples=[(LOANS, APPROVED)])
+@public("c45_choose", tables(), examples=[(LOANS, APPROVED), (MELONS, RIPE)])
 def choice_examples(student, reference, X, labels):
-    """C4.5 takes the best ratio among gains of at least the mean. The first example is Li Hang's loan table."""
+    """C4.5 takes the best ratio among gains of at least the mean. Two examples are Li Hang's and Zhou Zhihua's."""
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
 
 
@@ -381,7 +402,11 @@ def ratio_decides(student, reference, X, labels):
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
 
 
-@pin("c45_choose", tables("ratio"), cases=16)
+# The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
+USELESS_COLUMN = np.column_stack([np.arange(8), np.repeat([0, 1], [5, 3]), np.arange(8) % 2]), np.repeat([0, 1], 4)
+
+
+@pin("c45_choose", tables("ratio"), examples=[USELESS_COLUMN], cases=16)
 def low_gain_is_no_candidate(student, reference, X, labels):
     """A column whose gain is below the mean cannot win, however high its ratio."""
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))

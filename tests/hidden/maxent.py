@@ -97,6 +97,7 @@ def two_classes_give_a_sigmoid(student, reference, F, w):
     expect_close(student.conditional_distribution(F, w), reference.conditional_distribution(F, w))
 
 
+# Clipping the scores, to keep `exp` from overflowing, changes these.
 HIGH_SCORES = np.array([[[19], [18], [16]], [[17], [19], [19]]]), np.ones(1)
 
 
@@ -125,7 +126,7 @@ def expected_share_of_rows(student, reference, F, w):
     expect_close(student.model_expectation(F, w), reference.model_expectation(F, w))
 
 
-@pin("model_expectation", weighted("real", MANY), cases=12)
+@pin("model_expectation", weighted("real", MANY), examples=[HIGH_SCORES], cases=12)
 def expectation_over_all_classes(student, reference, F, w):
     """It is a sum over all the classes and a mean over the rows, for any real features."""
     expect_close(student.model_expectation(F, w), reference.model_expectation(F, w))
@@ -140,7 +141,7 @@ def entropy_examples(student, reference, F, w):
     expect_close(student.model_entropy(F, w), reference.model_entropy(F, w))
 
 
-@pin("model_entropy", weighted(), examples=[(FIVE[:2], np.zeros(1))], cases=16)
+@pin("model_entropy", weighted(), examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES], cases=16)
 def entropy_is_a_mean_over_rows(student, reference, F, w):
     """Each row's distribution has its own entropy, and w = 0 gives ln k."""
     expect_close(student.model_entropy(F, w), reference.model_entropy(F, w))
@@ -159,7 +160,10 @@ def dual_examples(student, reference, F, labels, w):
     expect_close(student.dual_function(F, labels, w), reference.dual_function(F, labels, w))
 
 
-@pin("dual_function", models(), examples=[(FIVE, FIVE_LABELS, np.zeros(1))], cases=16)
+LABELLED_HIGH_SCORES = HIGH_SCORES[0], np.array([2, 0]), HIGH_SCORES[1]
+
+
+@pin("dual_function", models(), examples=[(FIVE, FIVE_LABELS, np.zeros(1)), LABELLED_HIGH_SCORES], cases=16)
 def dual_is_mean_log_likelihood(student, reference, F, labels, w):
     """Ψ(w) equals the mean of ln P(yᵢ | xᵢ)."""
     expect_close(student.dual_function(F, labels, w), reference.dual_function(F, labels, w))
@@ -313,9 +317,14 @@ def expect_distribution(student, reference, A, targets):
 GROUPS = np.array([[1, 1, 0, 0, 0], [1, 0, 1, 0, 0]]), np.array([0.3, 0.5])
 
 
-@public("max_entropy_distribution", constraints("groups"), examples=[(GROUPS[0][:1], GROUPS[1][:1])], cases=3)
+@public(
+    "max_entropy_distribution",
+    constraints("groups"),
+    examples=[(GROUPS[0][:1], GROUPS[1][:1]), GROUPS, (np.ones((1, 5)), np.ones(1))],
+    cases=3,
+)
 def constraint_examples(student, reference, A, targets):
-    """Of the distributions with Ap = targets, it has the most entropy. The first example is Li Hang's five outcomes."""
+    """Of the distributions with Ap = targets, it has the most entropy. The first three are Li Hang's five outcomes."""
     expected = reference.max_entropy_distribution(A, targets)
     expect_close(student.max_entropy_distribution(A, targets), expected, rtol=0, atol=3e-4)
 

@@ -149,7 +149,11 @@ def columns_multiply(student, reference, X, labels, k, n_values, lam, X_new):
     expect_categorical(student, reference, X, labels, k, n_values, lam, X_new)
 
 
-@pin("categorical_posterior", tables((1, 3), absent=True), cases=16)
+# Neither the training rows nor the query have the last two values, so only `n_values` tells of them.
+UNMENTIONED_VALUES = np.array([[0], [0], [0], [1]]), np.array([0, 0, 0, 1]), 2, np.array([4]), 1.0, np.array([[1]])
+
+
+@pin("categorical_posterior", tables((1, 3), absent=True), examples=[UNMENTIONED_VALUES], cases=16)
 def unseen_is_not_impossible(student, reference, X, labels, k, n_values, lam, X_new):
     """A class or a value that the training rows lack still has a positive probability."""
     expect_categorical(student, reference, X, labels, k, n_values, lam, X_new)

@@ -176,7 +176,15 @@ def binary_leaves_merge_too(student, reference, tree, alpha):
     expect_pruning(student.merge_leaves(tree, alpha), tree, reference.merge_leaves(tree, alpha))
 
 
-@invariant("merge_leaves", stalling(MANY_WAY), examples=[(fork(0, fork(1, (2, 0), (0, 2)), (1, 0)), 3.0)], cases=5)
+# A good split of each kind, on either side of a poor one.
+SHELTERED = [
+    (fork(0, fork(1, (2, 0), (0, 2)), (1, 0)), 3.0),
+    (fork(0, (1, 0), fork(1, (2, 0), (0, 2), equals=0), equals=0), 3.0),
+    (fork(0, fork(1, (2, 0), (0, 2), threshold=0.5), (1, 0), threshold=0.5), 3.0),
+]
+
+
+@invariant("merge_leaves", stalling(MANY_WAY), examples=SHELTERED, cases=5)
 def only_parents_of_leaves_collapse(student, reference, tree, alpha):
     """A node with an inner node among its children stays, even if collapsing it would lower the cost."""
     expect_pruning(student.merge_leaves(tree, alpha), tree, reference.merge_leaves(tree, alpha))
@@ -249,7 +257,11 @@ def binary_optimum(student, reference, tree, alpha):
     expect_cheapest(student.optimal_prune(tree, alpha), reference, tree, alpha)
 
 
-@pin("optimal_prune", stalling(MANY_WAY), examples=[(fork(2, XOR_TREE, (0, 0, 9)), 1.8)], cases=6)
+# These roots collapse even if α is charged per child, which on two-way nodes looks just like merging leaves only.
+WIDE_ROOTS = [(fork(0, fork(1, (n, 0), (0, n)), (1, 1), (1, 1)), 1.5 * n) for n in (1, 2, 3)]
+
+
+@pin("optimal_prune", stalling(MANY_WAY), examples=[(fork(2, XOR_TREE, (0, 0, 9)), 1.8), *WIDE_ROOTS], cases=6)
 def whole_subtrees_collapse(student, reference, tree, alpha):
     """A subtree collapses when that pays, even if no merge of sibling leaves within it does."""
     expect_cheapest(student.optimal_prune(tree, alpha), reference, tree, alpha)
@@ -354,6 +366,18 @@ def pre_pruning_examples(student, reference, X, labels, X_val, labels_val):
 
 # In the loan table, the house decides first and then the job.
 HOUSE_AND_JOB = LOANS[:, 1:3], APPROVED
+# The first column gains more, and the second has the better gain ratio or Gini index. Each table validates itself.
+RIVAL_CRITERIA = [
+    (*rows, *rows)
+    for rows in [(table("012345", "000111"), digits("001111")), (table("01001111", "00001110"), digits("00012222"))]
+]
+# The last validation row would favour a third split. It passes the second test on the way there, but not the first.
+STRAY_ROW = (
+    table("000000011111111", "000011100001111", "001100100110011"),
+    digits("000011022222222"),
+    table("001", "011", "001"),
+    digits("010"),
+)
 
 
 @pin(
@@ -365,6 +389,8 @@ HOUSE_AND_JOB = LOANS[:, 1:3], APPROVED
         (*HOUSE_AND_JOB, table("011", "000"), digits("011")),
         (LOANS, APPROVED, LOANS[[0, 2]], APPROVED[[0, 2]]),
         (LOANS, APPROVED, LOANS[[0, 2, 12]], APPROVED[[0, 2, 12]]),
+        *RIVAL_CRITERIA,
+        STRAY_ROW,
     ],
     cases=14,
 )

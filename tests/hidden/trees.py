@@ -84,7 +84,12 @@ def unseen_values_stop_where_they_are(student, reference, tree, X):
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
 
 
-@pin("tree_predict", regression_queries(), cases=12)
+# Cutting off the fractions of X, or those of the values, changes the first and the second answer.
+STUMP = {"value": 1.0, "n": 2, "feature": 0, "left": {"value": 0.5, "n": 1}, "right": {"value": 1.5, "n": 1}}
+FRACTIONS = [(STUMP | {"threshold": 0.25}, X) for X in (np.array([[0.25], [0.5]]), table("01"))]
+
+
+@pin("tree_predict", regression_queries(), examples=FRACTIONS, cases=12)
 def thresholds_send_equal_values_left(student, reference, tree, X):
     """x ≤ threshold goes left, and a regression tree's values stay real numbers whatever the dtype of X."""
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
@@ -96,7 +101,7 @@ def thresholds_send_equal_values_left(student, reference, tree, X):
     examples=[
         (leaf({3: 1}), table("01")),
         (fork(0, (1, 0), (0, 2), equals=0), table("0")),
-        (fork(0, (0, 1), (2, 0), equals=0), table("10")),
+        (fork(0, (0, 1), (2, 0), equals=0), np.array([[1], [0], [-1]])),
         (fork(0, (1, 0), (0, 2), equals=1), table("012")),
         (fork(0, (0, 1), (2, 0), equals=2), table("12")),
         (fork(0, (0, 1), (2, 0), threshold=0.0), np.array([[-1], [0], [1]])),
@@ -269,10 +274,14 @@ GAIN_AGAINST_RATIO = table("012345", "000111"), digits("001111")
 WEAK_CHILD = [(table("000011111", "001100111"), digits("000011112"), min_gain) for min_gain in (0.15, 0.3)]
 
 
+# Both children of the root need the second column.
+SHARED_COLUMN = table("0000011111", "0001100011"), digits("0001122200")
+
+
 @pin(
     "id3",
     many_way(id3_choices),
-    examples=[(*rows, 0.001) for rows in [*GAIN_AGAINST_GINI, GAIN_AGAINST_RATIO]],
+    examples=[(*rows, 0.001) for rows in [*GAIN_AGAINST_GINI, GAIN_AGAINST_RATIO, SHARED_COLUMN]],
     cases=12,
 )
 def id3_takes_the_largest_gain(student, reference, X, labels, min_gain):
@@ -324,7 +333,13 @@ def c45_takes_the_best_ratio(student, reference, X, labels, min_gain):
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
 
 
-@pin("c45", contested("ratio"), cases=8)
+# The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
+USELESS_COLUMN = table("01234567", "00000111", "01010101"), digits("00001111"), 0.001
+# The last column has the best ratio, and its gain is above the mean but below the median.
+BELOW_THE_MEDIAN = table("10010110", "21221110", "01400333", "22020314", "01110000"), digits("00001111"), 0.001
+
+
+@pin("c45", contested("ratio"), examples=[USELESS_COLUMN, BELOW_THE_MEDIAN], cases=8)
 def c45_needs_the_mean_gain(student, reference, X, labels, min_gain):
     """A column whose gain is below the mean of the varying columns cannot win, however high its ratio."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
@@ -344,8 +359,15 @@ def deep_c45(dice):
     return nested_contests()(dice) if not dice.tiny and dice.chance(0.5) else many_way(c45_choices, limited=True)(dice)
 
 
+# The first child chooses another column if it divides by the entropies that the columns have at the root.
+STALE_ENTROPIES = table("000000001111", "112211110000", "200001100222", "010101010101"), digits("000011112222"), 0.001
+
+
 @pin(
-    "c45", deep_c45(), examples=[(XOR, XOR_LABELS, 0.01), (table("0001"), digits("0011"), 0.35), *WEAK_CHILD], cases=12
+    "c45",
+    deep_c45(),
+    examples=[(XOR, XOR_LABELS, 0.01), (table("0001"), digits("0011"), 0.35), *WEAK_CHILD, STALE_ENTROPIES],
+    cases=12,
 )
 def c45_chooses_afresh_at_each_node(student, reference, X, labels, min_gain):
     """Gains, their mean and the ratios come from a node's own rows, and min_gain applies at every depth."""
@@ -527,7 +549,11 @@ AWKWARD_UNITS = [
 ]
 
 
-@pin("best_regression_split", one_split(), examples=AWKWARD_UNITS, cases=24)
+# Evenly spaced thresholds miss the first best cut, and means stored as integers miss the second.
+FINE_CUTS = [(np.array([[1.0], [1.25], [1.5], [5000.0]]), digits("0099")), (table("012345"), digits("122002"))]
+
+
+@pin("best_regression_split", one_split(), examples=[*AWKWARD_UNITS, *FINE_CUTS], cases=24)
 def no_split_has_less_error(student, reference, X, y):
     """No other column and threshold leave a smaller sum of squared errors."""
     expect_best_split(student.best_regression_split(X, y), reference, X, y)
@@ -581,18 +607,23 @@ def regressor_examples(student, reference, X, y, max_depth):
     expect_close(found, np.array(expected), "the sorted (n, value) of the leaves")
 
 
-@pin("cart_regressor", regressions([1, 2, 3]), examples=[(table("123"), digits("126"), 0), (*STEPS, 1)], cases=12)
+@pin(
+    "cart_regressor",
+    regressions([1, 2, 3]),
+    examples=[(table("123"), digits("126"), 0), *((*rows, 1) for rows in [STEPS, *FINE_CUTS])],
+    cases=12,
+)
 def regressor_stops_at_max_depth(student, reference, X, y, max_depth):
     """Every node holds the mean of its rows and takes the best split, and no path has more than max_depth tests."""
     expect_cart(student.cart_regressor(X, y, max_depth), reference, X, y, max_depth, "threshold")
 
 
-# Targets that `allclose` takes for equal; and equal ones whose computed variance is not 0.
-NEARLY_PURE = table("01"), np.array([200_000.0, 200_001.0]), 10
+# Targets that `allclose`, or a floor on the variance, takes for equal; and equal ones whose computed variance is not 0.
+NEARLY_PURE = [(table("01"), np.array(y), 10) for y in ([200_000.0, 200_001.0], [0, 1 / 128])]
 INEXACT_MEANS = [(table("012"), np.full(3, target), 10) for target in (0.1, 0.7)]
 
 
-@pin("cart_regressor", regressions([10]), examples=[NEARLY_PURE, *INEXACT_MEANS], cases=6)
+@pin("cart_regressor", regressions([10]), examples=[*NEARLY_PURE, *INEXACT_MEANS], cases=6)
 def regressor_grows_until_pure(student, reference, X, y, max_depth):
     """With depth to spare, even two rows with different targets are parted, and equal targets never are."""
     expect_cart(student.cart_regressor(X, y, max_depth), reference, X, y, max_depth, "threshold")

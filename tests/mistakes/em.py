@@ -53,6 +53,13 @@ def joint_not_normalised(t, params):
     return joint(t, params)[0]
 
 
+@mistake("coin_e_step")
+def example_tosses_used(t, params):
+    """reading the worked example's ten tosses, perhaps from a global variable. Use the argument `t`."""
+    via_b, via_c = joint(np.array([1, 1, 0, 1, 0, 0, 1, 0, 1, 1]), params)
+    return via_b / (via_b + via_c)
+
+
 @mistake("coin_m_step")
 def ones_divided_by_all_tosses(t, mu):
     """dividing a coin's expected ones by n. Divide by that coin's expected tosses, Σ mu or Σ (1 - mu)."""
@@ -207,6 +214,14 @@ def outlier_belongs_nowhere(X, weights, means, covs):
     return joint / np.maximum(joint.sum(axis=1, keepdims=True), 1e-300)
 
 
+@mistake("gmm_e_step")
+def exponent_divided_by_deviation(X, weights, means, covs):
+    """dividing the exponent by σ. It is -(x - m)²/(2σ²), or -½ (x - m)ᵀ Σ⁻¹ (x - m) in general."""
+    offsets = X[:, None] - means
+    deviations = np.sqrt(np.diagonal(covs, axis1=1, axis2=2))
+    return normalised(np.log(weights) - np.sum(offsets**2 / deviations, axis=2) - np.log(np.linalg.det(covs)) / 2)
+
+
 @mistake("gmm_m_step")
 def covariances_about_last_mean(X, resp):
     """centring every covariance on the last component's mean. Each component uses its own."""
@@ -278,4 +293,24 @@ def means_truncated(X, weights, means, covs, steps):
     for _ in range(steps):
         weights, means[:], covs = gmm_m_step(X, gmm_e_step(X, weights, means, covs))
         history.append(gmm_log_likelihood(X, weights, means, covs))
+    return weights, means, covs, history
+
+
+@mistake("gmm_em")
+def one_step_per_row(X, weights, means, covs, steps):
+    """taking as many steps as there are rows. Take exactly `steps`."""
+    history = [gmm_log_likelihood(X, weights, means, covs)]
+    for _ in range(len(X)):
+        weights, means, covs = gmm_m_step(X, gmm_e_step(X, weights, means, covs))
+        history.append(gmm_log_likelihood(X, weights, means, covs))
+    return weights, means, covs, history
+
+
+@mistake("gmm_em")
+def history_lags_a_step(X, weights, means, covs, steps):
+    """recording each step's log-likelihood before its M-step, so that the start comes twice. Record it afterwards."""
+    history = [gmm_log_likelihood(X, weights, means, covs)]
+    for _ in range(steps):
+        history.append(gmm_log_likelihood(X, weights, means, covs))
+        weights, means, covs = gmm_m_step(X, gmm_e_step(X, weights, means, covs))
     return weights, means, covs, history

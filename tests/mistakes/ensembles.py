@@ -144,6 +144,18 @@ def errors_broadcast(X, y, weights):
     return min(all_stumps(X), key=lambda stump: np.sum(weights * (stump_predict(stump, X)[:, None] != y)))
 
 
+@mistake("best_stump")
+def as_many_steps_as_columns(X, y, weights):
+    """taking the number of thresholds from the number of columns. Try every gap between a column's values."""
+    stumps = [
+        (j, threshold, sign)
+        for j in range(X.shape[1])
+        for threshold in np.linspace(X[:, j].min(), X[:, j].max(), X.shape[1] + 1)
+        for sign in (1, -1)
+    ]
+    return min(stumps, key=lambda stump: weights @ (stump_predict(stump, X) != y))
+
+
 @mistake("bagged_stumps")
 def samples_ignored(X, y, samples):
     """fitting every stump to all the rows, so that they are all alike. Fit each to `X[rows]` and `y[rows]`."""
@@ -273,6 +285,15 @@ def weights_rounded(weights, y, predictions):
     return alpha, np.round(new_weights / new_weights.sum(), 5)
 
 
+@mistake("adaboost_reweight")
+def half_left_out_of_both(weights, y, predictions):
+    """α = ln((1 - e)/e), in the exponent too, which moves the weights twice as far. α is half of that."""
+    error = weights @ (predictions != y)
+    alpha = np.log((1 - error) / error)
+    new_weights = weights * np.exp(-alpha * y * predictions)
+    return alpha, new_weights / new_weights.sum()
+
+
 @mistake("adaboost")
 def perfect_stump_unhandled(X, y, rounds):
     """dividing by an error of 0. A stump that makes no error is returned alone, with α = 1."""
@@ -308,6 +329,23 @@ def stops_when_vote_is_right(X, y, rounds):
             return [stump], [1.0]
         alpha, weights = adaboost_reweight(weights, y, stump_predict(stump, X))
         scores += alpha * stump_predict(stump, X)
+        stumps.append(stump)
+        alphas.append(alpha)
+    return stumps, alphas
+
+
+@mistake("adaboost")
+def old_weights_forgotten(X, y, rounds):
+    """setting the weights from the latest stump alone. Multiply the old weights by exp(-α·y·prediction)."""
+    weights, stumps, alphas = np.full(len(y), 1 / len(y)), [], []
+    for _ in range(rounds):
+        stump = best_stump(X, y, weights)
+        predictions = stump_predict(stump, X)
+        if np.all(predictions == y):
+            return [stump], [1.0]
+        alpha, _ = adaboost_reweight(weights, y, predictions)
+        weights = np.exp(-alpha * y * predictions)
+        weights /= weights.sum()
         stumps.append(stump)
         alphas.append(alpha)
     return stumps, alphas

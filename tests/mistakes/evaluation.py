@@ -96,6 +96,13 @@ def rate_divides_by_zero(truth, predicted, positive):
     return hits / np.sum(predicted == positive), hits / np.sum(truth == positive)
 
 
+@mistake("precision_recall")
+def true_negatives_counted(truth, predicted, positive):
+    """counting every right prediction as a true positive. Both the truth and the prediction must be `positive`."""
+    hits = np.sum(truth == predicted)
+    return hits / max(np.sum(predicted == positive), 1), hits / max(np.sum(truth == positive), 1)
+
+
 @mistake("f_beta")
 def misprinted_denominator(precision, recall, beta):
     """the notes' denominator (1 + β²)P + R, which gives a perfect model 2/3 at β = 1. It is β²P + R."""

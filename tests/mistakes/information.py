@@ -205,6 +205,14 @@ def entropy_returned_for_gain(x, labels):
     return candidates[np.argmin(remaining)], min(remaining)
 
 
+@mistake("best_threshold")
+def midpoints_of_unsorted_values(x, labels):
+    """taking the midpoints of neighbouring rows as they come. Sort the distinct values first."""
+    candidates = (x[:-1] + x[1:]) / 2
+    gains = [information_gain(x <= t, labels) for t in candidates]
+    return candidates[np.argmax(gains)], max(gains)
+
+
 def weighted_entropy(labels, weights):
     p = np.array([weights[labels == label].sum() for label in np.unique(labels)]) / weights.sum()
     return -np.sum(p * np.log2(p))

@@ -131,6 +131,12 @@ def log_likelihood_summed(F, labels, w):
     return np.sum(np.log(conditional_distribution(F, w)[np.arange(len(F)), labels]))
 
 
+@mistake("dual_function")
+def loss_returned(F, labels, w):
+    """the negative log-likelihood, which a fit minimises. Ψ is maximised: it is the mean of ln P(yᵢ | xᵢ) itself."""
+    return -np.mean(np.log(conditional_distribution(F, w)[np.arange(len(F)), labels]))
+
+
 @mistake("iterative_scaling_step")
 def divided_by_the_number_of_features(F, labels, w):
     """taking the number of features for M. It is the largest sum of their values."""

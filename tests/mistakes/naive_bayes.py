@@ -250,6 +250,13 @@ def one_column_per_feature(X, labels, k, X_new):
     return softmax(log_scores)
 
 
+@mistake("gaussian_posterior")
+def deviation_used_as_variance(X, labels, k, X_new):
+    """putting the standard deviation where the density has σ². Use `var`, or square what `std` gives."""
+    prior, means, variances = class_moments(X, labels, k)
+    return softmax(np.log(prior) + log_normal(X_new, means, np.sqrt(variances)))
+
+
 @mistake("bayes_decision")
 def loss_transposed(posterior, loss):
     """reading loss[i, j] with i as the truth. Rows are choices, so the expected losses are `posterior @ loss.T`."""

@@ -179,6 +179,14 @@ def new_leaf_is_free(tree, alpha):
     return collapsed(tree) if tree["n"] * entropy(tree["counts"]) <= tree_cost(kept, alpha) else kept
 
 
+@mistake("optimal_prune")
+def penalty_per_child(tree, alpha):
+    """charging a kept node α for each of its children. It pays α for every leaf below it, however deep."""
+    kept = rebuilt(tree, {key: optimal_prune(child, alpha) for key, child in children(tree).items()})
+    kept_cost = tree_cost(kept, 0) + alpha * len(children(kept))
+    return collapsed(tree) if tree_cost(collapsed(tree), alpha) <= kept_cost else kept
+
+
 @mistake("pre_pruned_tree")
 def splits_on_equal_accuracy(X, labels, X_val, labels_val):
     """splitting unless accuracy falls. It must strictly rise."""

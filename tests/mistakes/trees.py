@@ -201,6 +201,22 @@ def pure_nodes_are_split(X, labels, min_gain):
     return split_on(max(gains, key=gains.get), id3, X, labels, min_gain)
 
 
+@mistake("id3")
+def used_columns_shared(X, labels, min_gain):
+    """removing each chosen column from one list that all nodes share. Only a node's ancestors use up its columns."""
+    unused = list(range(X.shape[1]))
+
+    def grow(X, labels, min_gain):
+        gains = {j: gain(X[:, j], labels) for j in unused}
+        if len(set(labels)) == 1 or not varying(X) or not gains or max(gains.values()) < min_gain - 1e-9:
+            return leaf(labels)
+        best = max(gains, key=gains.get)
+        unused.remove(best)
+        return split_on(best, grow, X, labels, min_gain)
+
+    return grow(X, labels, min_gain)
+
+
 @mistake("c45")
 def best_ratio_of_all(X, labels, min_gain):
     """taking the best ratio among all the columns. Only those with at least the mean gain may compete."""
