@@ -32,6 +32,12 @@ def absent_classes_dropped(labels, k, lam):
 
 
 @mistake("class_prior")
+def last_classes_dropped(labels, k, lam):
+    """counting only up to the largest label that occurs. Give `np.bincount` the argument `minlength=k`."""
+    return (np.bincount(labels) + lam) / (len(labels) + k * lam)
+
+
+@mistake("class_prior")
 def lambda_truncated(labels, k, lam):
     """cutting λ to a whole number, as storing it in an integer array does. Despite the notes, any λ ≥ 0 will do."""
     counts = np.bincount(labels, minlength=k)
