@@ -36,7 +36,7 @@ SMALL_CLASS = 6
 class Options:
     students: Count = 300
     """The size of a class. `scale` also grades ten times as many."""
-    peer_sample: Count = 6
+    peer_sample: Count = 12
     """How many students the peers are timed on. A multiple of six has the class's mix."""
     peers_shrink: bool = False
     """Let the peers' Hypothesis shrink failures, as it does by default. That slows them."""
@@ -73,6 +73,7 @@ class Run:
     def peers(self) -> Iterator[Row]:
         ours, options = self._light, self._options
         yield from _class_rows(ours)
+        yield from _floor_rows(ours, options.floor_every)
         peer = Peer(ours, ours.sample(options.peer_sample), options.peers_shrink)
         for name, run in (
             ("nbgrader autograde", partial(peer.nbgrader, self._root / "nbgrader")),
@@ -95,12 +96,7 @@ class Run:
     def floor(self) -> Iterator[Row]:
         ours = GradedClass(self._root / "heavy", HEAVY, self._options.students)
         yield from _class_rows(ours)
-        least, sampled = floor(ours, self._options.floor_every)
-        scaling = f", scaled from {sampled} students" * (sampled < ours.size)
-        ratio = Figure(ours.grading.cpu / least.judging, "× this is ours by CPU", "at most", 2.5)
-        yield Row(f"The floor: the same cases in-process{scaling}", None, least.judging, (ratio,))
-        ratio = Figure(ours.grading.cpu / least.students_calls, "× this is ours by CPU")
-        yield Row("Of the floor, the calls of students' functions alone", None, least.students_calls, (ratio,))
+        yield from _floor_rows(ours, self._options.floor_every)
 
     def scale(self) -> Iterator[Row]:
         assigned, size = list(self._options.scale_assignment), self._options.students
@@ -134,6 +130,15 @@ class Run:
 def _class_rows(graded: GradedClass) -> Iterator[Row]:
     yield row(f"`assign`, once, {graded.assignment}", graded.assigning)
     yield row(f"`grade`, {graded.label}", graded.grading, Figure(graded.grading.megabytes, " MB"))
+
+
+def _floor_rows(ours: GradedClass, every: int) -> Iterator[Row]:
+    least, sampled = floor(ours, every)
+    scaling = f", scaled from {sampled} students" * (sampled < ours.size)
+    ratio = Figure(ours.grading.cpu / least.judging, "× this is ours by CPU", "at most", 2.5)
+    yield Row(f"The floor: the same cases in-process{scaling}", None, least.judging, (ratio,))
+    ratio = Figure(ours.grading.cpu / least.students_calls, "× this is ours by CPU")
+    yield Row("Of the floor, the calls of students' functions alone", None, least.students_calls, (ratio,))
 
 
 def main(*sections: Section, options: Options = Options()) -> int:
