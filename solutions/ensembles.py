@@ -102,7 +102,7 @@ def _grow(X: np.ndarray, labels: np.ndarray, max_features: int, rng: np.random.G
         left = X[:, split[0]] <= split[1]
         return _impurity(labels[left]) + _impurity(labels[~left])
 
-    drawn = rng.permutation(varying)[:max_features]
+    drawn = rng.permutation(varying)[:max_features].tolist()
     feature, threshold = min(((j, cut) for j in drawn for cut in _midpoints(X[:, j])), key=impurity_after)
     left = X[:, feature] <= threshold
     return node | {

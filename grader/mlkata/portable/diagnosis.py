@@ -74,7 +74,7 @@ def _has_varied_symptoms(failures: Failures) -> bool:
     largest = set()
     for _, observed in failures.values():
         if observed is not None and isinstance(observed[1], float | np.ndarray | np.generic):
-            largest.add(round(float(np.max(observed[1])), 4))
+            largest.add(round(float(np.asarray(observed[1]).max()), 4))
             if len(largest) >= _LEAST_SYMPTOMS:
                 return True
     return False

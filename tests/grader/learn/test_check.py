@@ -66,7 +66,8 @@ def test_memorising_the_kept_cases_fails_on_fresh_ones_and_the_failure_sticks(le
 
 
 def test_a_large_failing_input_is_shrunk(learner, monkeypatch):
-    learner.write("ridge_objective", f"if len(y) > 2:\n    return 0.0\n{OBJECTIVE}")
+    # The checks' fixed examples have two columns, so only a large recorded case shows this fault.
+    learner.write("ridge_objective", f"if min(Phi.shape) > 2:\n    return 0.0\n{OBJECTIVE}")
 
     def length():
         (exercise,) = json.loads(learner.run("check", "ridge_objective", "--json", "--seed", 1)[1])["exercises"]
