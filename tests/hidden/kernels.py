@@ -84,7 +84,11 @@ def gaussian_examples(student, reference, X, Z, h):
     expect_close(student.gaussian_kernel(X, Z, h), reference.gaussian_kernel(X, Z, h))
 
 
-@pin("gaussian_kernel", gaussians())
+# A floor under h shows on a narrow kernel.
+NARROW = np.array([[0.0]]), np.array([[0.025]]), 0.05
+
+
+@pin("gaussian_kernel", gaussians(), examples=[NARROW])
 def falls_with_squared_distance(student, reference, X, Z, h):
     """Each entry falls with the squared distance, on the scale 2h²."""
     expect_close(student.gaussian_kernel(X, Z, h), reference.gaussian_kernel(X, Z, h))
@@ -173,10 +177,18 @@ def decision_examples(student, reference, K, y, alpha, b):
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
 
 
+# Beside a large K, a small α is far from the same as 0.
+SMALL_MULTIPLIERS = 500 * POINTS @ POINTS[1:].T, LABELS, ALPHA / 500, -2.0
+
+
 @pin(
     "kernel_decision",
     machines(),
-    examples=[(np.array([[2], [1], [4]]), LABELS, np.array([1, 0, 1]), 0.5), (POINTS, LABELS, np.zeros(3), 0.5)],
+    examples=[
+        (np.array([[2], [1], [4]]), LABELS, np.array([1, 0, 1]), 0.5),
+        (POINTS, LABELS, np.zeros(3), 0.5),
+        SMALL_MULTIPLIERS,
+    ],
 )
 def one_score_for_each_query(student, reference, K, y, alpha, b):
     """Each query gets a score. With the linear kernel it is the SVM's wᵀz + b, for w = Σαyx."""
@@ -281,7 +293,11 @@ def fit_examples(student, reference, K, y, C):
     expect_close(scores, np.round(K @ best_theta + best_b, 4), "Kθ + b", atol=0.25)
 
 
-@pin("fit_kernel_hinge", trainings(linear=True, C=(0.5, 5)), cases=8)
+# The best machine has no hinge loss at all.
+NO_LOSS = np.eye(4), np.array([1, 1, -1, -1]), 5.0
+
+
+@pin("fit_kernel_hinge", trainings(linear=True, C=(0.5, 5)), examples=[NO_LOSS], cases=8)
 def linear_kernel_gives_the_svm(student, reference, K, y, C):
     """With K = XXᵀ, which is usually singular, the objective is within 1% of the linear SVM's."""
     expect_optimal(student, reference, K, y, C)
@@ -328,13 +344,15 @@ def ridge_examples(student, reference, K, y, lam):
 
 
 # Beside a small K even a small λ matters, so a floor under it shows.
-SMALL_LAMBDA = np.eye(2) / 100, np.array([1.0, 3.0]), 0.001
+SMALL_LAMBDA = np.eye(2) / 100, np.array([1.0, 3.0]), 0.0001
+# The last point is orthogonal to the others, so an elimination that picks its pivots badly meets a 0.
+BLOCKS = np.array([[1.0, 2.0, 0.0], [2.0, 5.0, 0.0], [0.0, 0.0, 1.0]]), np.array([1.0, 2.0, 4.0]), 0.5
 
 
 @pin(
     "kernel_ridge",
     regressions(),
-    examples=[(np.array([[2, 1], [1, 2]]), np.array([1, 3]), lam) for lam in (0.5, 2.5)] + [SMALL_LAMBDA],
+    examples=[(np.array([[2, 1], [1, 2]]), np.array([1, 3]), lam) for lam in (0.5, 2.5)] + [SMALL_LAMBDA, BLOCKS],
 )
 def solves_the_dual_system(student, reference, K, y, lam):
     """The coefficients are (K + λI)⁻¹y, whether or not K itself has an inverse."""

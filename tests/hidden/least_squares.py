@@ -146,9 +146,13 @@ def solution_examples(student, reference, Phi, y):
 
 # Well conditioned, although the determinant of ΦᵀΦ is under 1e-12.
 SHORT_COLUMNS = [(np.eye(n, b) / 20, np.arange(1.0, n + 1)) for n, b in [(5, 5), (7, 6)]]
+# The last column is orthogonal to the others, so an elimination that picks its pivots badly meets a 0.
+BLOCKS = np.array([[1.0, 2.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]), LINE[1]
+# Φᵀy is 0, so an iterative method starts at the answer.
+NOTHING_TO_FIT = LINE[0], np.array([1.0, -2.0, 1.0])
 
 
-@pin("normal_equations", systems("tall"), examples=[WHOLE_LINE, *SHORT_COLUMNS], cases=16)
+@pin("normal_equations", systems("tall"), examples=[WHOLE_LINE, *SHORT_COLUMNS, BLOCKS, NOTHING_TO_FIT], cases=16)
 def residual_is_orthogonal(student, reference, Phi, y):
     """The solution is the θ whose residual is orthogonal to every column."""
     expect_close(student.normal_equations(Phi, y), reference.normal_equations(Phi, y), rtol=1e-3)
@@ -242,7 +246,9 @@ def svd_with_equal_or_distant_values(student, reference, A):
 ZEROS = np.zeros((2, 3))
 TINY = 1e-14 * WHOLE_LINE[0]
 # So that no seed lacks a kind: a tiny matrix, a huge singular one, and small singular values that count.
-CUTOFFS = [TINY, 1e10 * np.arange(1.0, 10).reshape(3, 3), LINE[0] * [1, 3e-9], LINE[0] * [2e-7, 1]]
+CUTOFFS = [TINY, 1e10 * np.arange(1.0, 10).reshape(3, 3), LINE[0] * [1, 2e-10], LINE[0] * [2e-7, 1]]
+# ΦᵀΦ survives a short column, but not two columns that are nearly the same.
+CUTOFFS.append(LINE[0] @ [[1, 1], [0, 3e-8]])
 
 
 def expect_at_any_scale(answer, expected):
@@ -354,7 +360,7 @@ def shadow_on_unit_vector(student, reference, a, b):
     "project_onto_vector",
     pairs(),
     examples=[
-        (np.array(a), np.array(b)) for a, b in [([1, 2], [-3, 1]), ([1, 1], [2, -2]), ([2.0], [3.0]), ([1, 2], [0, 0])]
+        (np.array(a), np.array(b)) for a, b in [([1, 2], [-3, 1]), ([1, 1], [2, -2]), ([0.15], [3.0]), ([1, 2], [0, 0])]
     ],
 )
 def remainder_is_perpendicular(student, reference, a, b):

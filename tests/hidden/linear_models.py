@@ -32,7 +32,7 @@ def sigmoid_examples(student, reference, z):
     expect_close(student.sigmoid(z), reference.sigmoid(z), atol=5e-5)
 
 
-@pin("sigmoid", scores(), examples=[(np.array([0, 1, -2]),), (np.array([-7.0, 7.0]),)])
+@pin("sigmoid", scores(), examples=[(np.array([0, 1, -2]),), (np.array([-7.0, 7.0]),), (np.array([-9.0]),)])
 def sigmoid_values(student, reference, z):
     """Each entry becomes 1/(1 + exp(-z))."""
     expect_close(student.sigmoid(z), reference.sigmoid(z), atol=5e-5)
@@ -105,9 +105,13 @@ def far_steps(dice):
 
 STEPS = X3, np.array([0.0, 2.0]), 0.5
 WHOLE_STEPS = [(np.array([0, 1, 3]), np.array([1, -1]), 2), (np.array([2, -1]), np.array([0, 1]), 3)]
+# A floor under the width shows on a narrow step.
+NARROW_STEP = np.array([1.025]), np.array([1.0]), 0.05
 FAR_STEPS = [(np.array([sign * 500.0, 1.0]), np.array([0.0]), 0.5) for sign in (1, -1)]
 # Far means many widths away: under a wide step, a large difference is still on the slope.
 FAR_STEPS.append((np.array([1000.0, -1000.0]), np.array([0.0]), 500.0))
+# Nine widths away, the sigmoid is still 1e-4 from its limit.
+FAR_STEPS.append((np.array([-9.0]), np.array([0.0]), 1.0))
 
 
 @public("gaussian_basis", bumps(), examples=[STEPS])
@@ -122,7 +126,7 @@ def bumps_of_unit_width(student, reference, x, centers, s):
     expect_close(student.gaussian_basis(x, centers, s), reference.gaussian_basis(x, centers, s))
 
 
-@pin("gaussian_basis", bumps(), examples=WHOLE_STEPS)
+@pin("gaussian_basis", bumps(), examples=[*WHOLE_STEPS, NARROW_STEP])
 def bumps_of_any_width(student, reference, x, centers, s):
     """The width s stretches each bump about its centre, and leaves its height at 1."""
     expect_close(student.gaussian_basis(x, centers, s), reference.gaussian_basis(x, centers, s))
@@ -134,7 +138,7 @@ def sigmoid_basis_examples(student, reference, x, centers, s):
     expect_close(student.sigmoid_basis(x, centers, s), reference.sigmoid_basis(x, centers, s), atol=5e-5)
 
 
-@pin("sigmoid_basis", bumps(), examples=WHOLE_STEPS)
+@pin("sigmoid_basis", bumps(), examples=[*WHOLE_STEPS, NARROW_STEP])
 def sigmoid_steps(student, reference, x, centers, s):
     """Each column rises through ½ at its centre, over a width s."""
     expect_close(student.sigmoid_basis(x, centers, s), reference.sigmoid_basis(x, centers, s), atol=5e-5)
@@ -152,7 +156,7 @@ def tanh_examples(student, reference, x, centers, s):
     expect_close(student.tanh_basis(x, centers, s), reference.tanh_basis(x, centers, s), atol=1e-4)
 
 
-@pin("tanh_basis", bumps(), examples=WHOLE_STEPS)
+@pin("tanh_basis", bumps(), examples=[*WHOLE_STEPS, NARROW_STEP])
 def tanh_steps(student, reference, x, centers, s):
     """Each column rises through 0 at its centre, with the slope 1/s."""
     expect_close(student.tanh_basis(x, centers, s), reference.tanh_basis(x, centers, s), atol=1e-4)
@@ -249,9 +253,17 @@ def exact_plane_is_recovered(student, reference, X, w, b):
 
 
 WHOLE_PLANE = np.array([[1, 2], [2, 0], [4, 1], [3, 5], [0, 1]]), np.array([3, 1, 4, 9, 2])
+# One feature is in much smaller units, so a coarse cutoff on the singular values loses the other.
+UNLIKE_UNITS = WHOLE_PLANE[0] * [1000.0, 1.0], WHOLE_PLANE[1]
+# The ones are orthogonal to centred columns, so an elimination that picks its pivots badly meets a 0.
+CENTRED_PLANE = np.array([[1.0, 2.0], [-1.0, -3.0], [0.0, 1.0]]), Y3
 
 
-@pin("multiple_regression", planes(), examples=[WHOLE_PLANE, (10 * WHOLE_PLANE[0], WHOLE_PLANE[1])])
+@pin(
+    "multiple_regression",
+    planes(),
+    examples=[WHOLE_PLANE, (10 * WHOLE_PLANE[0], WHOLE_PLANE[1]), UNLIKE_UNITS, CENTRED_PLANE],
+)
 def residuals_are_orthogonal(student, reference, X, y):
     """The fit is the one whose residuals sum to 0 and are orthogonal to every column."""
     expect_plane(student.multiple_regression(X, y), reference.multiple_regression(X, y), y)
@@ -293,7 +305,12 @@ def exponential_is_recovered(student, reference, X, y):
     expect_plane(student.log_linear_regression(X, y), reference.log_linear_regression(X, y), np.log(y))
 
 
-@pin("log_linear_regression", growths(), examples=[WHOLE_PLANE, (X3[:, None], np.array([0.01, 0.5, 2.0]))], cases=16)
+@pin(
+    "log_linear_regression",
+    growths(),
+    examples=[WHOLE_PLANE, (X3[:, None], np.array([0.01, 0.5, 2.0])), UNLIKE_UNITS, CENTRED_PLANE],
+    cases=16,
+)
 def errors_are_measured_in_logs(student, reference, X, y):
     """With noise, it is the squared errors of ln y that are least, not those of y."""
     expect_plane(student.log_linear_regression(X, y), reference.log_linear_regression(X, y), np.log(y))

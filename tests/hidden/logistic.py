@@ -139,7 +139,11 @@ def mean_negative_log_likelihood(student, reference, *point):
     expect_close(student.cross_entropy(*point), reference.cross_entropy(*point))
 
 
-@pin("cross_entropy", points(signed=False))
+# At the largest scores even a guard of 1e-7 would show. The penalty hides that, but not a clip at 1e-4.
+LARGEST_SCORES = *CONFIDENTLY_WRONG[:2], np.array([10.0]), 12.0
+
+
+@pin("cross_entropy", points(signed=False), examples=[LARGEST_SCORES])
 def agrees_with_logistic_loss(student, reference, Phi, t, theta, lam):
     """Penalty and all, it is the logistic loss of the labels 2t - 1, divided by n."""
     expected = reference.logistic_loss(Phi, 2 * t - 1, theta, lam) / len(t)
@@ -230,13 +234,21 @@ def optimal_on_noisy_labels(student, reference, Phi, y, lam):
     expect_best_logistic(student, reference, Phi, y, lam)
 
 
+# Short columns and a small λ make a flat bowl, where a small gradient is still far from the bottom.
+FLAT, VERY_FLAT = ((np.full((2, 1), entry), np.ones(2, dtype=int)) for entry in (0.5, 0.05))
+ONE_ROW = np.array([[1.0, -2.0]]), np.array([1])
 # An uncentred column beside an intercept makes a narrow valley, along which descent is slow.
 RAMP = np.column_stack([np.ones(16), np.arange(1, 17) / 4])
 # With one class on long columns, the best margins are so large that Newton's method needs many steps too.
 ONE_CLASS = STEEP, np.ones(16, dtype=int)
 
 
-@pin("fit_logistic", fits(separable=True), examples=[(RAMP, np.repeat([-1, 1], 8), 0.2), (*ONE_CLASS, 0.2)], cases=9)
+@pin(
+    "fit_logistic",
+    fits(separable=True),
+    examples=[(RAMP, np.repeat([-1, 1], 8), 0.2), (*ONE_CLASS, 0.2), (*ONE_ROW, 10.0), (*FLAT, 0.2)],
+    cases=9,
+)
 def optimal_on_separable_classes(student, reference, Phi, y, lam):
     """When the classes are separable, the penalty alone decides how far θ grows."""
     expect_best_logistic(student, reference, Phi, y, lam)
@@ -429,7 +441,14 @@ def optimal_with_every_class(student, reference, *fit):
 @pin(
     "fit_softmax",
     softmax_fits(absent=True),
-    examples=[(PHI, T + 1, 3, 0.5), (PHI, 2 * T, 3, 0.5), (PHI, T, 3, 0.5), (*ONE_CLASS, 3, 0.2)],
+    examples=[
+        (PHI, T + 1, 3, 0.5),
+        (PHI, 2 * T, 3, 0.5),
+        (PHI, T, 3, 0.5),
+        (*ONE_CLASS, 3, 0.2),
+        (*ONE_ROW, 3, 10.0),
+        (*VERY_FLAT, 3, 0.2),
+    ],
     cases=6,
 )
 def optimal_with_an_absent_class(student, reference, *fit):

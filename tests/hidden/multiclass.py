@@ -116,7 +116,11 @@ def rest_examples(student, reference, scores, classes):
     expect_close(student.one_vs_rest_predict(scores, classes), reference.one_vs_rest_predict(scores, classes))
 
 
-@pin("one_vs_rest_predict", score_tables(odd=False))
+# Rounded scores would tie, and then one of the two rows goes wrong.
+CLOSE_SCORES = np.array([[0.5, 0.50002], [0.50002, 0.5]]), np.arange(2)
+
+
+@pin("one_vs_rest_predict", score_tables(odd=False), examples=[CLOSE_SCORES])
 def highest_score_wins(student, reference, scores, classes):
     """The highest score wins, even when several are positive or none is."""
     expect_close(student.one_vs_rest_predict(scores, classes), reference.one_vs_rest_predict(scores, classes))
@@ -155,7 +159,10 @@ def vote_examples(student, reference, decisions, classes):
     expect_close(student.one_vs_one_predict(decisions, classes), reference.one_vs_one_predict(decisions, classes))
 
 
-@pin("one_vs_one_predict", contests(odd=False))
+NARROW_WINS = np.array([[2e-5], [-2e-5]]), np.arange(2)
+
+
+@pin("one_vs_one_predict", contests(odd=False), examples=[NARROW_WINS])
 def most_votes_win(student, reference, decisions, classes):
     """Each pair gives one vote, however narrow or wide the win."""
     expect_close(student.one_vs_one_predict(decisions, classes), reference.one_vs_one_predict(decisions, classes))
@@ -313,7 +320,14 @@ def classifier_examples(student, reference, *training):
     expect_close(student.ecoc_classify(*training), reference.ecoc_classify(*training))
 
 
-@pin("ecoc_classify", trainings(zeros=False), cases=20)
+TWO_CLASSES = np.array([[1], [-1]])
+# On a short feature even a small penalty flattens the line, and then the larger class takes every row.
+SHORT_FEATURE = LINE[0] / 100, np.array([0, 0, 1, 1, 1, 1]), TWO_CLASSES, np.array([[0.01], [0.05]])
+# The ones are orthogonal to centred columns, so an elimination that picks its pivots badly meets a 0.
+CENTRED = np.array([[1.0, 2.0], [-1.0, -3.0], [0.0, 1.0]]), np.array([0, 1, 1]), TWO_CLASSES, np.eye(2)
+
+
+@pin("ecoc_classify", trainings(zeros=False), examples=[SHORT_FEATURE, CENTRED], cases=20)
 def binary_codes(student, reference, *training):
     """Each column is fitted with an intercept, and only the signs of its scores are decoded."""
     expect_close(student.ecoc_classify(*training), reference.ecoc_classify(*training))

@@ -29,7 +29,11 @@ from tests.hidden.strategies import (
 LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]), np.array([1.0, 2.0, 4.0])
 WHOLE = np.array([[1, 1], [1, 2], [1, 4]]), np.array([2, 1, 4])
 # On a short column even a small λ matters, so a floor under it shows.
-SMALL_LAMBDA = np.array([[0.0], [0.1]]), np.array([0.0, 1.0]), 0.001
+SMALL_LAMBDA = np.array([[0.0], [0.1]]), np.array([0.0, 1.0]), 0.0001
+# The last column is orthogonal to the others, so an elimination that picks its pivots badly meets a 0.
+BLOCKS = np.array([[1.0, 2.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]), LINE[1], 0.5
+# Φᵀy is 0, so an iterative method starts at the answer.
+NOTHING_TO_FIT = LINE[0], np.array([1.0, -2.0, 1.0]), 1.0
 
 
 @problems
@@ -129,7 +133,7 @@ def ridge_examples(student, reference, Phi, y, lam):
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)
 
 
-@pin("ridge", fits("tall"), examples=[SMALL_LAMBDA])
+@pin("ridge", fits("tall"), examples=[SMALL_LAMBDA, BLOCKS, NOTHING_TO_FIT])
 def matches_svd_form(student, reference, Phi, y, lam):
     """The solution equals the SVD form, the sum of s/(s² + λ) (uᵀy) v."""
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)
@@ -180,7 +184,7 @@ def svd_examples(student, reference, U, s, Vt, y, lam):
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam))
 
 
-@pin("ridge_svd", decompositions(), examples=[(np.eye(2), np.array([1.0, 0.05]), np.eye(2), np.ones(2), 0.001)])
+@pin("ridge_svd", decompositions(), examples=[(np.eye(2), np.array([1.0, 0.05]), np.eye(2), np.ones(2), 0.0001)])
 def svd_form_solves_ridge(student, reference, U, s, Vt, y, lam):
     """The answer is the ridge solution for Φ = U diag(s) Vt."""
     expect_close(student.ridge_svd(U, s, Vt, y, lam), reference.ridge_svd(U, s, Vt, y, lam))
@@ -218,7 +222,7 @@ def diagonal_penalty(student, reference, Phi, y, lam, G):
     expect_close(student.generalized_ridge(Phi, y, lam, G), reference.generalized_ridge(Phi, y, lam, G), rtol=1e-3)
 
 
-@pin("generalized_ridge", weighted_fits())
+@pin("generalized_ridge", weighted_fits(), examples=[(*WHOLE, 0.5, np.array([[3, -1], [-1, 1]]))])
 def full_penalty(student, reference, Phi, y, lam, G):
     """The gradient Φᵀ(Φθ - y) + λGθ vanishes for any positive definite G."""
     expect_close(student.generalized_ridge(Phi, y, lam, G), reference.generalized_ridge(Phi, y, lam, G), rtol=1e-3)
@@ -348,8 +352,10 @@ def selection_examples(student, reference, Phi, y, lams, folds):
 
 
 ONE_ROW_EACH = [np.array([row]) for row in range(3)]
-# Every total is under 1, so an array of errors with the dtype of `lams` cannot tell them apart.
-WHOLE_LAMBDAS = WHOLE[0], WHOLE[1] / 10, np.array([100, 10, 1000]), ONE_ROW_EACH
+# Every total is under 0.005, so errors that are rounded, or stored with the dtype of `lams`, all look alike.
+WHOLE_LAMBDAS = WHOLE[0], WHOLE[1] / 100, np.array([100, 10, 1000]), ONE_ROW_EACH
+# Every total is over 1e10, so a search that starts from "a large number" never improves on it.
+LARGE_ERRORS = WHOLE[0], WHOLE[1] * 1e5, np.array([100.0, 10.0, 1000.0]), ONE_ROW_EACH
 # The error rises before it falls to its least: in the first as λ grows, and in the second as λ shrinks.
 TWO_DIPS = [
     (np.array(Phi), np.array(y), np.array([0.01, 0.1, 1, 10, 100]), ONE_ROW_EACH)
@@ -357,7 +363,7 @@ TWO_DIPS = [
 ]
 
 
-@pin("select_lambda", validations(), examples=[WHOLE_LAMBDAS, *TWO_DIPS], cases=32)
+@pin("select_lambda", validations(), examples=[WHOLE_LAMBDAS, *TWO_DIPS, LARGE_ERRORS], cases=32)
 def least_held_out_error(student, reference, Phi, y, lams, folds):
     """No other λ predicts the held-out rows better."""
     expect_close(student.select_lambda(Phi, y, lams, folds), reference.select_lambda(Phi, y, lams, folds))

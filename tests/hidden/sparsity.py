@@ -14,6 +14,8 @@ LONG, SHORT = (10 * WHOLE[0], 10 * WHOLE[1]), (WHOLE[0] / 10, WHOLE[1])
 LATE_ENTRY = np.array([[1.0, 1.0], [0.0, 1.0]]), np.array([4.0, -4.0])
 # Least squares lies at the far end of a narrow valley, which a hundred gradient steps do not reach.
 VALLEY = np.array([[3.0, 2.0], [3.0, 3.0], [3.0, 4.0]]), np.array([2.0, 0.0, -3.0])
+# The objective is small, so a test for stopping must be relative to it.
+SMALL_VALLEY = VALLEY[0] / 10, VALLEY[1] / 10
 # The solvers' stated accuracy, with the same slack that `expect_close` gives.
 ACCURACY = 1.1e-4
 
@@ -135,7 +137,7 @@ def objective_without_penalty(student, reference, Phi, y, theta, lam):
     expect_close(student.lasso_objective(Phi, y, theta, lam), reference.lasso_objective(Phi, y, theta, lam))
 
 
-@pin("lasso_objective", points(), examples=[(*WHOLE, np.array([3, 0, -4]), 0.5)])
+@pin("lasso_objective", points(), examples=[(*WHOLE, np.array([3, 0, -4]), 0.5), (*WHOLE, np.zeros(3), 0.4)])
 def objective_with_penalty(student, reference, Phi, y, theta, lam):
     """The penalty adds λ times the sum of the weights' absolute values."""
     expect_close(student.lasso_objective(Phi, y, theta, lam), reference.lasso_objective(Phi, y, theta, lam))
@@ -170,10 +172,16 @@ def step_examples(student, reference, *point):
     expect_close(student.lasso_reweighted_step(*point), reference.lasso_reweighted_step(*point), rtol=1e-3, atol=1e-4)
 
 
+# On long columns, small weights are far from the same as 0.
+SMALL_STEP = *LONG, np.array([0.005, -0.008, 1.0]), 1.0
+# The last column is orthogonal to the others, so an elimination that picks its pivots badly meets a 0.
+BLOCKS = np.array([[1.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 0.0, 1.0]]), LINE[1], np.ones(3), 0.5
+
+
 @pin(
     "lasso_reweighted_step",
     points(),
-    examples=[(*WHOLE, np.array([1, -2, 3]), 0.5), (*SHORT, np.array([1.0, -2.0, 0.5]), 0.001)],
+    examples=[(*WHOLE, np.array([1, -2, 3]), 0.5), (*SHORT, np.array([1.0, -2.0, 0.5]), 0.0001), SMALL_STEP, BLOCKS],
     cases=16,
 )
 def step_is_a_weighted_ridge(student, reference, *point):
@@ -313,10 +321,17 @@ def optimal_on_unstandardised_columns(student, reference, Phi, y, lam):
     expect_least_lasso(student, reference, Phi, y, lam)
 
 
-@pin("lasso", lassos("correlated"), examples=[(*LATE_ENTRY, 0.5), (*VALLEY, 0.1)], cases=6)
+@pin("lasso", lassos("correlated"), examples=[(*LATE_ENTRY, 0.5), (*VALLEY, 0.1), (*SMALL_VALLEY, 0.001)], cases=6)
 def optimal_on_correlated_columns(student, reference, Phi, y, lam):
     """With correlated columns, the solver keeps going until the objective is within 1e-4 of the least."""
     expect_least_lasso(student, reference, Phi, y, lam)
+
+
+# Several columns can explain one row, and the longest must win. In the second, the strongest pull is negative.
+RIVALS = [
+    (np.array([[-1.0, 2.0, 3.0]]), np.array([16.0]), 24.0),
+    (np.array([[-1, 0, 2], [3, 1, -1]]), np.array([7.0, -5.0]), 15.0),
+]
 
 
 @pin(
@@ -326,6 +341,7 @@ def optimal_on_correlated_columns(student, reference, Phi, y, lam):
         (np.ones((1, 2)), np.array([3.0]), 1.0),
         (np.array([[0.0, 1.0], [0.0, 2.0]]), np.array([-1.0, -3.0]), 2.0),
         (np.array([[2.0, 0.0, 1.0], [1.0, 0.0, -1.0]]), np.array([4.0, -1.0]), 1.0),
+        *RIVALS,
     ],
     cases=4,
 )
@@ -404,7 +420,7 @@ def best_fit_on_the_boundary(student, reference, Phi, y, R):
 @pin(
     "constrained_lasso",
     budgets("wide", "correlated", "repeated"),
-    examples=[(*VALLEY, 3.5), (*VALLEY, 4.7), (*LATE_ENTRY, 8.0)],
+    examples=[(*VALLEY, 3.5), (*VALLEY, 4.7), (*LATE_ENTRY, 8.0), (*SMALL_VALLEY, 4.7)],
     cases=8,
 )
 def best_fit_with_similar_columns(student, reference, Phi, y, R):
@@ -475,7 +491,7 @@ def optimal_for_any_mix(student, reference, *net):
 @pin(
     "elastic_net",
     nets("correlated", "wide", "correlated"),
-    examples=[(*LATE_ENTRY, 0.5, 0.25), (*VALLEY, 0.1, 0.25)],
+    examples=[(*LATE_ENTRY, 0.5, 0.25), (*VALLEY, 0.1, 0.25), (*SMALL_VALLEY, 0.001, 0.25)],
     cases=8,
 )
 def optimal_with_similar_columns(student, reference, *net):

@@ -56,7 +56,11 @@ def margin_examples(student, reference, X, y, w, b):
     expect_close(student.geometric_margins(X, y, w, b), reference.geometric_margins(X, y, w, b))
 
 
-@pin("geometric_margins", planes(), examples=[WHOLE_PLANE])
+# A floor under ‖w‖ shows on a short w.
+SHORT_NORMAL = POINTS, LABELS, W / 9, B / 9
+
+
+@pin("geometric_margins", planes(), examples=[WHOLE_PLANE, SHORT_NORMAL])
 def margins_are_signed_distances(student, reference, X, y, w, b):
     """Each entry is the distance to the boundary, negative on the wrong side."""
     expect_close(student.geometric_margins(X, y, w, b), reference.geometric_margins(X, y, w, b))
@@ -137,7 +141,7 @@ def dual_examples(student, reference, K, y, alpha):
     expect_close(student.dual_objective(K, y, alpha), reference.dual_objective(K, y, alpha), atol=1e-3)
 
 
-@pin("dual_objective", dual_points(), examples=[(GRAM, LABELS, np.zeros(3))])
+@pin("dual_objective", dual_points(), examples=[(GRAM, LABELS, np.zeros(3)), (GRAM, LABELS, ALPHA / 50)])
 def dual_sums_over_all_pairs(student, reference, K, y, alpha):
     """The quadratic term runs over all pairs i, j and carries both labels."""
     expect_close(student.dual_objective(K, y, alpha), reference.dual_objective(K, y, alpha), atol=1e-3)
@@ -186,9 +190,11 @@ def pair_examples(student, reference, *pair):
 
 # Between points that are far apart, the best step is only 0.0025.
 SHORT_STEP = 100 * GRAM, LABELS, np.zeros(3), 0, 2, 1.0
+# Between points that are close, the curvature is only 0.008, and the peak is still inside the box.
+FLAT_STEP = GRAM / 1000, LABELS, 800 * ALPHA, 0, 2, 400.0
 
 
-@pin("smo_pair_update", pairs("free"), examples=[SHORT_STEP], cases=16)
+@pin("smo_pair_update", pairs("free"), examples=[SHORT_STEP, FLAT_STEP], cases=16)
 def step_reaches_the_peak(student, reference, *pair):
     """Where the box allows it, the pair moves to the peak of the parabola."""
     expect_close(student.smo_pair_update(*pair), reference.smo_pair_update(*pair), atol=1e-4)
@@ -257,7 +263,11 @@ def optimal_on_overlapping_classes(student, reference, K, y, C):
     expect_optimal(student, reference, K, y, C)
 
 
-@pin("solve_dual", duals(repeats=True), examples=[(np.ones((2, 2)), np.array([1, -1]), 1.0)], cases=8)
+# Equal multipliers are nearly optimal here, but miss Σαy = 0.
+UNEQUAL_CLASSES = np.ones((3, 3)), LABELS, 0.05
+
+
+@pin("solve_dual", duals(repeats=True), examples=[(np.ones((2, 2)), np.array([1, -1]), 1.0), UNEQUAL_CLASSES], cases=8)
 def optimal_with_repeated_rows(student, reference, K, y, C):
     """Repeated rows do not stall the solver."""
     expect_optimal(student, reference, K, y, C)
@@ -336,9 +346,15 @@ def violation_examples(student, reference, *candidate):
 WHOLE_MULTIPLIERS = GRAM.astype(int), LABELS, np.array([1, 0, 1]), 0.5, 2.0
 # Every α is near a bound but not on it, and the margins lie on both sides of 1.
 NEAR_BOUNDS = np.zeros((4, 4)), np.array([1, -1, 1, -1]), np.array([0.0005, 0.9995, 0.9995, 0.0005]), 3.0, 1.0
+# The violations are below the tolerance at which a solver would stop, but are not 0.
+NEAR_OPTIMUM = GRAM, LABELS, ALPHA, B + 0.0008, 1.0
 
 
-@pin("kkt_violation", candidates(), examples=[WHOLE_MULTIPLIERS, NEAR_BOUNDS, (GRAM, LABELS, np.zeros(3), 0.5, 1.0)])
+@pin(
+    "kkt_violation",
+    candidates(),
+    examples=[WHOLE_MULTIPLIERS, NEAR_BOUNDS, (GRAM, LABELS, np.zeros(3), 0.5, 1.0), NEAR_OPTIMUM],
+)
 def three_cases(student, reference, *candidate):
     """α = 0 needs m ≥ 1, α = C needs m ≤ 1, and anything between needs m = 1."""
     expect_close(student.kkt_violation(*candidate), reference.kkt_violation(*candidate), atol=1e-4)
@@ -392,7 +408,11 @@ def widest_of_wide_gaps(student, reference, X, y):
     expect_widest(student, reference, X, y)
 
 
-@pin("hard_margin", separable(0.3), cases=10)
+# The narrowest gap allowed needs the largest multipliers: both are 8.
+NARROWEST = np.array([[1.25], [0.75]]), np.array([1, -1])
+
+
+@pin("hard_margin", separable(0.3), examples=[NARROWEST], cases=10)
 def narrow_gaps_allow_no_slack(student, reference, X, y):
     """However narrow the gap, no row may fall inside the margin."""
     expect_widest(student, reference, X, y)

@@ -117,6 +117,12 @@ def sums_over_the_queries(K, y, alpha, b):
 
 
 @mistake("kernel_decision")
+def intercept_in_every_term(K, y, alpha, b):
+    """adding b inside the sum, once for each training point. Add it once, after the sum."""
+    return np.sum((alpha * y)[:, None] * K + b, axis=0)
+
+
+@mistake("kernel_decision")
 def intercept_subtracted(K, y, alpha, b):
     """the convention that subtracts b. Here it is added."""
     return K.T @ (alpha * y) - b

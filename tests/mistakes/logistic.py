@@ -308,6 +308,13 @@ def errors_reversed(Phi, labels, Theta, lam):
 
 
 @mistake("softmax_gradient")
+def sigmoid_for_each_class(Phi, labels, Theta, lam):
+    """a sigmoid of each score. The classes share one total, so P is the softmax of each row."""
+    P = 1 / (1 + np.exp(-Phi @ Theta))
+    return Phi.T @ (P - np.eye(Theta.shape[1])[labels]) + lam * Theta
+
+
+@mistake("softmax_gradient")
 def labels_renumbered(Phi, labels, Theta, lam):
     """numbering only the labels that occur. Column j belongs to the label j, even if a class is absent."""
     _, positions = np.unique(labels, return_inverse=True)

@@ -111,6 +111,12 @@ def negative_pulls_missed(Phi, y):
 
 
 @mistake("lasso_lambda_max")
+def absolute_value_taken_last(Phi, y):
+    """the absolute value of the largest entry of Φᵀy. Take absolute values first, and then the largest."""
+    return np.abs(np.max(Phi.T @ y))
+
+
+@mistake("lasso_lambda_max")
 def divided_by_n(Phi, y):
     """the value for a mean squared error. Here the errors are summed, so do not divide by n."""
     return np.max(np.abs(Phi.T @ y)) / len(y)

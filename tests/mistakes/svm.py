@@ -30,6 +30,12 @@ def intercept_subtracted(X, y, w, b):
     return y * (X @ w - b) / np.linalg.norm(w)
 
 
+@mistake("geometric_margins")
+def intercept_in_the_norm(X, y, w, b):
+    """dividing by the length of (w, b). The intercept only shifts the boundary, so divide by ‖w‖ alone."""
+    return y * (X @ w + b) / np.linalg.norm(np.append(w, b))
+
+
 @mistake("hinge_loss")
 def reducing_maximum(m):
     """`np.max`, which reduces an array along an axis. The entry-by-entry maximum is `np.maximum`."""
@@ -269,6 +275,13 @@ def margin_divided_by_norm(K, y, alpha, b, C):
 def score_used_as_margin(K, y, alpha, b, C):
     """comparing the score f(x) with 1. The margin is y·f(x), so multiply by the row's own label."""
     m = K @ (alpha * y) + b
+    return np.select([alpha == 0, alpha == C], [np.maximum(0, 1 - m), np.maximum(0, m - 1)], np.abs(1 - m))
+
+
+@mistake("kkt_violation")
+def labels_left_out_of_the_score(K, y, alpha, b, C):
+    """the score Kα + b. Each multiplier carries its own row's label, so the score is K(αy) + b."""
+    m = y * (K @ alpha + b)
     return np.select([alpha == 0, alpha == C], [np.maximum(0, 1 - m), np.maximum(0, m - 1)], np.abs(1 - m))
 
 
