@@ -10,6 +10,10 @@ from tests.hidden.strategies import positive_definite, probabilities, signs, who
 TOSSES = np.array([1, 1, 0, 1, 0, 0, 1, 0, 1, 1])
 EVEN, UNEVEN = (0.5, 0.5, 0.5), (0.4, 0.6, 0.7)
 MU = exact.coin_e_step(TOSSES, UNEVEN)
+# Clipping the probabilities, to keep them away from 0 and 1, changes the answers for these.
+RARE_ONES = np.array([1, 0]), (0.5, 0.005, 0.008)
+UNLIKELY_B = np.array([1, 0]), (0.5, 0.0005, 0.9)
+SMALL_MU = np.array([1, 0, 0]), np.array([0.001, 0.9, 0.9])
 # Densities above e^-11 are not disturbed by guards such as + 1e-10.
 LEAST_ORDINARY_LOG_DENSITY = -11
 
@@ -57,7 +61,7 @@ def likelihood_examples(student, reference, t, params):
     expect_close(student.coin_log_likelihood(t, params), reference.coin_log_likelihood(t, params))
 
 
-@pin("coin_log_likelihood", coin_models())
+@pin("coin_log_likelihood", coin_models(), examples=[RARE_ONES])
 def hidden_coin_is_summed_out(student, reference, t, params):
     """A toss shows 1 with probability πp + (1 - π)q."""
     expect_close(student.coin_log_likelihood(t, params), reference.coin_log_likelihood(t, params))
@@ -85,7 +89,7 @@ def equally_likely_coins(student, reference, t, params):
     expect_close(student.coin_e_step(t, params), reference.coin_e_step(t, params))
 
 
-@pin("coin_e_step", coin_models(), examples=[(np.array([0, 1]), (0.05, 0.05, 0.95))])
+@pin("coin_e_step", coin_models(), examples=[(np.array([0, 1]), (0.05, 0.05, 0.95)), UNLIKELY_B])
 def posterior_follows_bayes(student, reference, t, params):
     """By Bayes' theorem, mu is P(B, toss) over P(toss), and so it depends on π."""
     expect_close(student.coin_e_step(t, params), reference.coin_e_step(t, params))
@@ -100,7 +104,7 @@ def m_step_examples(student, reference, t, mu):
     expect_close(student.coin_m_step(t, mu), reference.coin_m_step(t, mu))
 
 
-@pin("coin_m_step", soft_counts())
+@pin("coin_m_step", soft_counts(), examples=[SMALL_MU])
 def ratios_of_expected_counts(student, reference, t, mu):
     """π is B's share of the tosses, and p and q are the shares of ones among each coin's tosses."""
     expect_close(student.coin_m_step(t, mu), reference.coin_m_step(t, mu))
@@ -133,7 +137,7 @@ def q_weights_log_joints(student, reference, t, params, old):
     expect_close(student.coin_q(t, params, old), reference.coin_q(t, params, old))
 
 
-@pin("coin_q", coin_pairs())
+@pin("coin_q", coin_pairs(), examples=[(np.repeat([1, 0], [1, 39]), UNLIKELY_B[1], EVEN)])
 def q_takes_weights_from_old_params(student, reference, t, params, old):
     """The weights come from the old parameters, and the logarithms from the new."""
     expect_close(student.coin_q(t, params, old), reference.coin_q(t, params, old))
@@ -157,7 +161,7 @@ def prior_adds_counts(student, reference, t, mu, a, b):
     expect_close(student.coin_map_step(t, mu, a, b), reference.coin_map_step(t, mu, a, b))
 
 
-@invariant("coin_map_step", priors(flat=True), cases=8)
+@invariant("coin_map_step", priors(flat=True), examples=[(*SMALL_MU, 1, 1)], cases=8)
 def flat_prior_changes_nothing(student, reference, t, mu, a, b):
     """With a = b = 1 it is the ordinary M-step."""
     expect_close(student.coin_map_step(t, mu, a, b), reference.coin_m_step(t, mu))
@@ -181,7 +185,9 @@ def em_examples(student, reference, t, params, tol):
 NEARLY_SETTLED = [(np.array([0, 1]), start, 1e-2) for start in ((0.5, 0.26, 0.75), (0.25, 0.2, 0.59))]
 
 
-@pin("coin_em", coin_runs(), examples=[(np.array([0, 1]), (0.5, 0.25, 0.75), 1e-3), *NEARLY_SETTLED])
+@pin(
+    "coin_em", coin_runs(), examples=[(np.array([0, 1]), (0.5, 0.25, 0.75), 1e-3), *NEARLY_SETTLED, (*UNLIKELY_B, 1e-3)]
+)
 def limit_depends_on_start(student, reference, t, params, tol):
     """The result is the fixed point that this start leads to, which may be the start itself."""
     expect_close(student.coin_em(t, params, tol), np.array(reference.coin_em(t, params, tol)))
@@ -220,6 +226,8 @@ def mixtures(dice, d=None, rows=(1, 10), far=False):
 
 TWO_BUMPS = np.array([[-1.0], [0.0], [2.0]]), np.array([0.5, 0.5]), np.array([[-1.0], [1.0]]), np.ones((2, 1, 1))
 FAR_OUT = np.array([[100.0]]), *TWO_BUMPS[1:]
+# A floor of 1e-4 shows on variances this small, and one of 1e-6 does not.
+NARROW_BUMPS = TWO_BUMPS[0] / 8, TWO_BUMPS[1], TWO_BUMPS[2] / 8, TWO_BUMPS[3] / 64
 # Every density underflows, but along an axis on which the components agree, so each row is still in doubt.
 FAR_AND_TORN = (
     np.array([[-1.0, 0.0], [0.0, 2.0], [0.5, -1.0], [1.0, 1.0]]),
@@ -235,7 +243,7 @@ def gmm_likelihood_examples(student, reference, *model):
     expect_close(student.gmm_log_likelihood(*model), reference.gmm_log_likelihood(*model))
 
 
-@pin("gmm_log_likelihood", mixtures(d=1), cases=12)
+@pin("gmm_log_likelihood", mixtures(d=1), examples=[NARROW_BUMPS], cases=12)
 def likelihood_in_one_dimension(student, reference, *model):
     """In one dimension a density is exp(-(x - m)²/(2σ²)) / √(2πσ²), and `covs` holds σ²."""
     expect_close(student.gmm_log_likelihood(*model), reference.gmm_log_likelihood(*model))
@@ -259,7 +267,7 @@ def responsibility_examples(student, reference, *model):
     expect_close(student.gmm_e_step(*model), reference.gmm_e_step(*model), atol=1e-4)
 
 
-@pin("gmm_e_step", mixtures(d=1, rows=(2, 10)), cases=12)
+@pin("gmm_e_step", mixtures(d=1, rows=(2, 10)), examples=[NARROW_BUMPS], cases=12)
 def responsibilities_in_one_dimension(student, reference, *model):
     """Responsibilities follow Bayes' theorem, with each component's weight and spread."""
     expect_close(student.gmm_e_step(*model), reference.gmm_e_step(*model), atol=1e-4)
@@ -296,9 +304,9 @@ def assignments(dice, d=None):
     return X, resp
 
 
-def expect_mixture(parts, expected, rtol):
+def expect_mixture(parts, expected, rtol, scale=1):
     for name, part, right in zip(("weights", "means", "covs", "history"), parts, expected):
-        expect_close(part, right, name, rtol=rtol, atol=rtol)
+        expect_close(part, right, name, rtol=rtol, atol=rtol * scale)
 
 
 @public("gmm_m_step", assignments(), examples=[(TWO_BUMPS[0], np.array([[1.0, 0.0], [0.5, 0.5], [0.0, 1.0]]))])
@@ -307,10 +315,16 @@ def gmm_m_step_examples(student, reference, X, resp):
     expect_close(student.gmm_m_step(X, resp), reference.gmm_m_step(X, resp), atol=1e-4)
 
 
-@pin("gmm_m_step", assignments(d=1), cases=12)
+@pin(
+    "gmm_m_step",
+    assignments(d=1),
+    examples=[(NARROW_BUMPS[0], np.array([[0.75, 0.25], [0.5, 0.5], [0.25, 0.75]]))],
+    cases=12,
+)
 def weighted_moments(student, reference, X, resp):
     """In one dimension these are weighted means, and weighted variances about them."""
-    expect_mixture(as_list(student.gmm_m_step(X, resp), 3), reference.gmm_m_step(X, resp), 1e-4)
+    scale = min(1, np.abs(X).max())
+    expect_mixture(as_list(student.gmm_m_step(X, resp), 3), reference.gmm_m_step(X, resp), 1e-4, scale)
 
 
 @pin("gmm_m_step", assignments(), cases=16)
@@ -341,7 +355,7 @@ def as_mixture(answer, k, d):
     weights, covs = as_array(weights, (k,), "weights"), as_array(covs, (k, d, d), "covs")
     expect((weights > 0).all() and abs(weights.sum() - 1) < 1e-4, "the weights should be positive and sum to 1")
     expect(np.abs(covs).max() < 1e100 and least_variance(covs) > 1e-9, "covs should be positive definite")
-    return weights, as_array(means, (k, d), "means"), covs
+    return weights / weights.sum(), as_array(means, (k, d), "means"), covs
 
 
 @public("gmm_em", fits((1, 2)), examples=[(*TWO_BUMPS, 0), (*TWO_BUMPS, 1)], cases=4)
@@ -350,7 +364,7 @@ def gmm_em_examples(student, reference, *run):
     expect_close(student.gmm_em(*run), reference.gmm_em(*run), rtol=1e-3, atol=1e-3)
 
 
-@pin("gmm_em", fits((1,)), examples=[(*FAR_AND_TORN, 1)], cases=8)
+@pin("gmm_em", fits((1,)), examples=[(*FAR_AND_TORN, 1), (*NARROW_BUMPS, 1)], cases=8)
 def one_step(student, reference, *run):
     """One step is an E-step and then an M-step, even from a distant start, and `history` has two entries."""
     expect_mixture(as_list(student.gmm_em(*run), 4), reference.gmm_em(*run), 1e-3)

@@ -27,6 +27,10 @@ RISING = np.arange(1.0, 11), np.array([5.56, 5.7, 5.91, 6.4, 6.8, 7.05, 8.9, 8.7
 XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([1, -1, -1, 1])
 # Evenly spaced thresholds miss the one cut that parts these classes.
 NARROW_GAP = np.array([[1.0], [1.25], [1.5], [5000.0]]), np.array([1, 1, -1, -1])
+# A search that tries only some of the 39 cuts is likely to miss the best.
+MANY_CUTS = np.arange(40)[:, None], np.repeat([1, -1], [37, 3])
+# The winner's votes are not next to each other, and another label's are.
+SCATTERED_VOTES = np.array([[1], [2], [1], [3], [3], [1]])
 
 
 def measurements(dice, n, d, tied=False):
@@ -132,7 +136,7 @@ def vote_between_two_signs(student, reference, predictions):
     expect_close(student.majority_vote(predictions), reference.majority_vote(predictions))
 
 
-@pin("majority_vote", elections(), examples=[(np.array([[0], [1], [2], [4], [4]]),)], cases=16)
+@pin("majority_vote", elections(), examples=[(np.array([[0], [1], [2], [4], [4]]),), (SCATTERED_VOTES,)], cases=16)
 def vote_among_any_labels(student, reference, predictions):
     """The most frequent label wins, whatever it is called and even with under half of the votes."""
     expect_close(student.majority_vote(predictions), reference.majority_vote(predictions))
@@ -183,7 +187,16 @@ def out_of_bag_examples(student, reference, predictions, in_bag, labels):
 PLURALITY = np.array([[0], [1], [2], [4], [4]]), np.zeros((5, 1), dtype=bool), np.array([4])
 
 
-@pin("out_of_bag_error", bags(), examples=[(*THREE_ROWS, np.array([2, 1, 0])), PLURALITY], cases=14)
+@pin(
+    "out_of_bag_error",
+    bags(),
+    examples=[
+        (*THREE_ROWS, np.array([2, 1, 0])),
+        PLURALITY,
+        (SCATTERED_VOTES, np.zeros((6, 1), dtype=bool), np.array([1])),
+    ],
+    cases=14,
+)
 def only_strangers_vote(student, reference, predictions, in_bag, labels):
     """A learner has no say on a row that it trained on, and the others vote before errors are counted."""
     expected = reference.out_of_bag_error(predictions, in_bag, labels)
@@ -254,7 +267,12 @@ FINE_CUTS = [
 ]
 
 
-@pin("best_stump", weighted_rows(), examples=[*FINE_CUTS, (*NARROW_GAP, np.full(4, 0.25))], cases=20)
+@pin(
+    "best_stump",
+    weighted_rows(),
+    examples=[*FINE_CUTS, (*NARROW_GAP, np.full(4, 0.25)), (*MANY_CUTS, np.full(40, 1 / 40))],
+    cases=20,
+)
 def no_stump_errs_less(student, reference, X, y, weights):
     """No feature, cut or sign has a smaller weighted error, however unevenly the values are spread."""
     expect_best_stump(student, reference, X, y, weights)
@@ -498,9 +516,10 @@ def first_round(student, reference, weights, y, predictions):
 
 
 NEARLY_PERFECT = np.array([0.0005, 0.4995, 0.5]), np.array([1, 1, -1]), np.array([-1, 1, -1])
+NEARLY_USELESS = np.array([0.497, 0.003, 0.5]), *NEARLY_PERFECT[1:]
 
 
-@pin("adaboost_reweight", rounds_played(), examples=[NEARLY_PERFECT], cases=12)
+@pin("adaboost_reweight", rounds_played(), examples=[NEARLY_PERFECT, NEARLY_USELESS], cases=12)
 def later_rounds(student, reference, weights, y, predictions):
     """The error is weighted, and each new weight builds on the old one."""
     expect_reweighted(student, reference, weights, y, predictions)
@@ -613,7 +632,10 @@ def many_rows_lose_no_accuracy(student, reference, X, y, rounds):
 
 
 @invariant(
-    "adaboost", walkovers(), examples=[(np.array([[0.0], [1.0]]), np.array([1, -1]), 3), (*NARROW_GAP, 2)], cases=6
+    "adaboost",
+    walkovers(),
+    examples=[(np.array([[0.0], [1.0]]), np.array([1, -1]), 3), (*NARROW_GAP, 2), (*MANY_CUTS, 2)],
+    cases=6,
 )
 def perfect_stump_stands_alone(student, reference, X, y, rounds):
     """A stump that makes no error is returned alone, with α = 1."""
@@ -655,7 +677,7 @@ def score_examples(student, reference, stumps, alphas, X):
     expect_close(student.boosted_scores(stumps, alphas, X), reference.boosted_scores(stumps, alphas, X))
 
 
-@pin("boosted_scores", committees(), cases=12)
+@pin("boosted_scores", committees(), examples=[(LI_STUMPS[0], [0.5, -1.0, 0.0], TEN_POINTS[0])], cases=12)
 def votes_are_weighted(student, reference, stumps, alphas, X):
     """Each stump reads its own feature and votes with the weight α. Constant stumps vote too."""
     expect_close(student.boosted_scores(stumps, alphas, X), reference.boosted_scores(stumps, alphas, X))
@@ -707,7 +729,7 @@ def expect_residuals_fitted(student, x, y, rounds):
                 fitted[side] = as_number(output)
         residuals = residuals - fitted
         expect_close(residuals @ residuals, least, f"the squared error after stump {number}", atol=1e-3)
-    if exact.cut_gains(x, residuals).max() > 1e-3:
+    if exact.cut_gains(x, residuals).max() > 2e-5:
         expect_close(len(stumps), rounds, "the number of stumps")
 
 
@@ -726,13 +748,22 @@ def boosting_tree_examples(student, reference, x, y, rounds):
 EASY_TARGETS = [(np.array([0, 1]), np.array(y), 1) for y in ([3.0, 3.0], [0.05, -0.05])]
 
 
-@pin("boosting_tree", curves((1, 1)), examples=[*EASY_TARGETS, (NARROW_GAP[0][:, 0], NARROW_GAP[1], 1)], cases=8)
+@pin(
+    "boosting_tree",
+    curves((1, 1)),
+    examples=[*EASY_TARGETS, (NARROW_GAP[0][:, 0], NARROW_GAP[1], 1), (MANY_CUTS[0][:, 0], MANY_CUTS[1], 1)],
+    cases=8,
+)
 def first_stump_fits_the_targets(student, reference, x, y, rounds):
     """The model starts at 0, so the first stump has the best cut for y and predicts each side's mean."""
     expect_residuals_fitted(student, x, y, rounds)
 
 
-@pin("boosting_tree", curves(), cases=10)
+# Each later round lowers the squared error by less than 0.001, and is still worth taking.
+SMALL_STEPS = np.arange(4), np.array([0, 0.02, 0.06, 0.09]), 3
+
+
+@pin("boosting_tree", curves(), examples=[SMALL_STEPS], cases=10)
 def later_stumps_fit_the_residuals(student, reference, x, y, rounds):
     """Each later stump is the best fit to what all the earlier ones leave."""
     expect_residuals_fitted(student, x, y, rounds)

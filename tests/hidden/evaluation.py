@@ -51,7 +51,16 @@ def error_on_two_classes(student, reference, truth, predicted):
     expect_close(student.error_rate(truth, predicted), reference.error_rate(truth, predicted))
 
 
-@pin("error_rate", classified(), examples=[(np.array([-1]), np.array([1])), (np.array([4]), np.array([4]))], cases=12)
+# Labels that `isclose` takes for equal.
+LARGE_LABELS = np.array([200_000, 200_001, 200_001]), np.array([200_001, 200_001, 200_000])
+
+
+@pin(
+    "error_rate",
+    classified(),
+    examples=[(np.array([-1]), np.array([1])), (np.array([4]), np.array([4])), LARGE_LABELS],
+    cases=12,
+)
 def error_on_any_labels(student, reference, truth, predicted):
     """A wrong label is one error, however far it is from the right one."""
     expect_close(student.error_rate(truth, predicted), reference.error_rate(truth, predicted))
@@ -69,7 +78,11 @@ def squared_error_examples(student, reference, truth, predicted):
     expect_close(student.mean_squared_error(truth, predicted), reference.mean_squared_error(truth, predicted))
 
 
-@pin("mean_squared_error", regressed(), examples=[(np.array([0.5]), np.array([-1.0]))], cases=12)
+# Rounding to four decimals leaves only two digits of this answer.
+SMALL_ERRORS = np.array([0.05, 0.0]), np.zeros(2)
+
+
+@pin("mean_squared_error", regressed(), examples=[(np.array([0.5]), np.array([-1.0])), SMALL_ERRORS], cases=12)
 def squares_are_averaged(student, reference, truth, predicted):
     """The total of the squared errors is divided by n, and errors of opposite sign do not cancel."""
     expect_close(student.mean_squared_error(truth, predicted), reference.mean_squared_error(truth, predicted))
@@ -158,7 +171,7 @@ def rates_for_zero_and_one(student, reference, truth, predicted, positive):
     expect_rates(student, reference, truth, predicted, positive)
 
 
-@pin("precision_recall", detections(), examples=[(*TEN_ROWS, 0)], cases=16)
+@pin("precision_recall", detections(), examples=[(*TEN_ROWS, 0), (*LARGE_LABELS, 200_001)], cases=16)
 def any_class_can_be_positive(student, reference, truth, predicted, positive):
     """`positive` may be any label, and every other label is negative."""
     expect_rates(student, reference, truth, predicted, positive)
@@ -449,7 +462,11 @@ def training_rows_get_unit_spread(student, reference, X_train, X):
     expect_scaled(student, reference, X_train, X)
 
 
-@pin("standardize", scalings(), examples=[(np.array([[1], [2], [4]]), np.array([[1], [3]]))], cases=12)
+# Each column varies, although two of its three values are equal.
+EQUAL_ENDS = np.array([[1, 1, 4], [4, 1, 1], [1, 4, 1]]), np.array([[3, 3, 3]])
+
+
+@pin("standardize", scalings(), examples=[(np.array([[1], [2], [4]]), np.array([[1], [3]])), EQUAL_ENDS], cases=12)
 def new_rows_use_training_figures(student, reference, X_train, X):
     """New rows have no influence on the mean or the deviation, and integers may become fractions."""
     expect_scaled(student, reference, X_train, X)
@@ -559,7 +576,11 @@ def bootstrap_examples(student, reference, x, y, degree, samples):
     expect_close(student.bootstrap_error(x, y, degree, samples), expected, rtol=1e-3)
 
 
-@pin("bootstrap_error", resamplings(), cases=12)
+# A sample that is drawn twice counts twice.
+REPEATED_SAMPLE = *FOUR_POINTS, 0, [np.array([0, 0, 1, 2]), np.array([1, 1, 2, 3]), np.array([0, 0, 1, 2])]
+
+
+@pin("bootstrap_error", resamplings(), examples=[REPEATED_SAMPLE], cases=12)
 def samples_count_alike(student, reference, x, y, degree, samples):
     """A repeated row counts again in the fit, and each sample has the same say however many rows it left out."""
     expected = reference.bootstrap_error(x, y, degree, samples)
@@ -611,7 +632,11 @@ def tuning_examples(student, reference, x, y, degrees, folds):
     expect_close(student.tune_and_refit(x, y, degrees, folds), expected, rtol=2e-3, atol=2e-4)
 
 
-@pin("tune_and_refit", tunings(), cases=14)
+# The lower degree wins the first, and the higher the second, by less than 1%.
+CLOSE_CALLS = [(FOUR_POINTS[0], np.array(y), np.array([0, 1]), TWO_FOLDS) for y in ([1, 2, 0, 18], [17, 4, 19, 1])]
+
+
+@pin("tune_and_refit", tunings(), examples=[*CLOSE_CALLS], cases=14)
 def winner_is_refitted(student, reference, x, y, degrees, folds):
     """The degree has the least held-out error, and theta is its fit to every row, constant term first."""
     expect_tuned(student, reference, x, y, degrees, folds)

@@ -5,6 +5,7 @@ import numpy as np
 from mlkata.authoring import as_integer, as_list, as_number, expect, expect_close, invariant, pin, problems, public
 from reference import information as exact
 from tests.hidden.strategies import clear_winner, odd_names, whole
+from tests.hidden.tree_problems import table
 
 # Loan applications from Li Hang, Statistical Learning Methods, Table 5.1: age, job, house and credit.
 LOANS = np.array([[int(digit) for digit in column] for column in
@@ -24,8 +25,10 @@ GAPPY_COLOUR = np.array([np.nan if digit == "?" else int(digit) for digit in "?1
 COLLIDING = np.array([0, 1, 0, 1, 11, 1]), np.array([11, -1, 10, 0, 1, 11])
 # (feature, labels) in which values merge or vanish if their signs are dropped, or if 0 is taken for "none".
 SIGNED = np.array([1, 0, 0, -1, -1, -2]), np.array([-1, -2, 1, -1, 0, -2])
-# Guards such as log(p + 1e-7) move an entropy by about this much.
-SLACK = 1e-5
+# One class has one row in a hundred.
+RARE_CLASS = (np.repeat([1, 0], [1, 99]),)
+# Guards such as log(p + 1e-7), and rounding to five digits, move an entropy by less than this.
+SLACK = 1e-4
 
 
 def codes(dice, n, k):
@@ -77,7 +80,7 @@ def entropy_examples(student, reference, labels):
     expect_close(student.entropy(labels), reference.entropy(labels))
 
 
-@pin("entropy", samples(binary=True), cases=12)
+@pin("entropy", samples(binary=True), examples=[RARE_CLASS], cases=12)
 def entropy_of_two_classes(student, reference, labels):
     """For labels 0 and 1 the entropy is -p log₂ p - (1 - p) log₂ (1 - p)."""
     expect_close(student.entropy(labels), reference.entropy(labels))
@@ -102,7 +105,7 @@ def gini_examples(student, reference, labels):
     expect_close(student.gini(labels), reference.gini(labels))
 
 
-@pin("gini", samples(binary=True), cases=12)
+@pin("gini", samples(binary=True), examples=[RARE_CLASS], cases=12)
 def gini_of_two_classes(student, reference, labels):
     """For labels 0 and 1, Gini is 2p(1 - p)."""
     expect_close(student.gini(labels), reference.gini(labels))
@@ -141,7 +144,11 @@ def gain_examples(student, reference, feature, labels):
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
 
 
-@pin("information_gain", splits(), examples=[COLLIDING, SIGNED])
+# The gain is 0.0006, which is small but not 0.
+TINY_GAIN = np.repeat([0, 1], [5, 7]), np.array([0, 0, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1])
+
+
+@pin("information_gain", splits(), examples=[COLLIDING, SIGNED, TINY_GAIN])
 def gain_is_mutual_information(student, reference, feature, labels):
     """The gain equals H(D) + H(A) - H(D, A)."""
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
@@ -178,9 +185,11 @@ def ratio_examples(student, reference, feature, labels):
 
 # One row in forty differs, so the feature's entropy is small but not 0.
 NEARLY_CONSTANT = np.repeat([1, 0], [1, 39]), np.arange(40) % 2
+# Every row has a value of its own.
+ROW_NUMBERS = np.arange(4), np.array([0, 0, 1, 1])
 
 
-@pin("gain_ratio", splits(), examples=[COLLIDING, SIGNED, NEARLY_CONSTANT])
+@pin("gain_ratio", splits(), examples=[COLLIDING, SIGNED, NEARLY_CONSTANT, ROW_NUMBERS])
 def ratio_divides_by_feature_entropy(student, reference, feature, labels):
     """The gain is divided by the entropy of the feature, not that of the labels."""
     expect_close(student.gain_ratio(feature, labels), reference.gain_ratio(feature, labels))
@@ -285,11 +294,15 @@ def threshold_examples(student, reference, x, labels):
 GAIN_AGAINST_GINI = [(np.arange(7), np.array(labels)) for labels in ([0, 1, 0, 0, 0, 1, 0], [1, 0, 1, 1, 1, 0, 1])]
 # Evenly spaced thresholds miss the first best cut, and a midpoint stored as an integer misses the second.
 NARROW_CUTS = [(np.array([1.0, 1.25, 1.5, 5000.0]), np.array([0, 0, 1, 1])), (np.arange(-1, 3), np.array([0, 1, 1, 1]))]
+# A search that tries only some of the 23 cuts is likely to miss the best.
+MANY_CUTS = np.arange(24), np.repeat([0, 1], [22, 2])
 # In sorted order, the two rows beside the best cut have the same label.
 MIXED_TIES = np.array([0, 1, 1, 1, 2, 2]), np.array([1, 0, 0, 1, 1, 1])
+# So have the first rows of all three values.
+MIXED_FIRSTS = MIXED_TIES[0], np.array([1, 1, 0, 0, 1, 1])
 
 
-@pin("best_threshold", measurements(), examples=[*GAIN_AGAINST_GINI, *NARROW_CUTS], cases=16)
+@pin("best_threshold", measurements(), examples=[*GAIN_AGAINST_GINI, *NARROW_CUTS, MANY_CUTS], cases=16)
 def no_threshold_gains_more(student, reference, x, labels):
     """No other threshold has a larger gain."""
     expect_best_split(student, reference, x, labels)
@@ -298,7 +311,7 @@ def no_threshold_gains_more(student, reference, x, labels):
 @pin(
     "best_threshold",
     measurements("tied"),
-    examples=[(np.array([1, 1, 2, 2]), np.array([0, 1, 0, 1])), MIXED_TIES],
+    examples=[(np.array([1, 1, 2, 2]), np.array([0, 1, 0, 1])), MIXED_TIES, MIXED_FIRSTS],
     cases=12,
 )
 def equal_values_stay_together(student, reference, x, labels):
@@ -352,7 +365,16 @@ def weights_count_as_copies(student, reference, feature, labels, weights):
     expect_close(student.gain_with_missing(feature, labels, weights), expected)
 
 
-@pin("gain_with_missing", gappy_splits(), examples=[(np.array([1, np.nan]), np.array([0, 1]), np.ones(2))], cases=12)
+# The weights sum to less than 1.
+LIGHT_ROWS = np.array([0, 1, np.nan]), np.array([0, 1, 1]), np.array([0.1, 0.2, 0.2])
+
+
+@pin(
+    "gain_with_missing",
+    gappy_splits(),
+    examples=[(np.array([1, np.nan]), np.array([0, 1]), np.ones(2)), LIGHT_ROWS],
+    cases=12,
+)
 def known_share_is_by_weight(student, reference, feature, labels, weights):
     """ρ is the known rows' share of the weight, not of the rows."""
     expected = reference.gain_with_missing(feature, labels, weights)
@@ -396,7 +418,12 @@ def choice_examples(student, reference, X, labels):
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
 
 
-@pin("c45_choose", tables("gain"), cases=16)
+# The two best ratios differ by 0.0005. Both orders occur, so that no way to break a false tie gets both right.
+RIVALS = table("23133124441343", "50353351342002", "01111110111111")
+CLOSE_RATIOS = [(X, np.repeat([0, 1], 7)) for X in (RIVALS, RIVALS[:, ::-1])]
+
+
+@pin("c45_choose", tables("gain"), examples=[*CLOSE_RATIOS], cases=16)
 def ratio_decides(student, reference, X, labels):
     """Among the candidates, the largest gain ratio wins, not the largest gain."""
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
@@ -404,9 +431,13 @@ def ratio_decides(student, reference, X, labels):
 
 # The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
 USELESS_COLUMN = np.column_stack([np.arange(8), np.repeat([0, 1], [5, 3]), np.arange(8) % 2]), np.repeat([0, 1], 4)
+# The gains are 1, ½ and 0. Every share is a power of 2, so the second equals the mean without any rounding.
+AT_THE_MEAN = np.column_stack([np.arange(16), np.repeat([0, 1, 2], [4, 8, 4]), np.arange(16) % 2]), np.arange(16) // 8
+# The first column has the best ratio, but its gain is 0.0006 short of the mean.
+JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), np.repeat([0, 1], 7)
 
 
-@pin("c45_choose", tables("ratio"), examples=[USELESS_COLUMN], cases=16)
+@pin("c45_choose", tables("ratio"), examples=[USELESS_COLUMN, AT_THE_MEAN, JUST_BELOW_THE_MEAN], cases=16)
 def low_gain_is_no_candidate(student, reference, X, labels):
     """A column whose gain is below the mean cannot win, however high its ratio."""
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))

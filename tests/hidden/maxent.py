@@ -99,9 +99,16 @@ def two_classes_give_a_sigmoid(student, reference, F, w):
 
 # Clipping the scores, to keep `exp` from overflowing, changes these.
 HIGH_SCORES = np.array([[[19], [18], [16]], [[17], [19], [19]]]), np.ones(1)
+# A floor of 0.001 on the probabilities changes these.
+CONFIDENT = np.array([[[8], [0], [0], [0]]]), np.ones(1)
 
 
-@pin("conditional_distribution", weighted("real", MANY), examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES], cases=12)
+@pin(
+    "conditional_distribution",
+    weighted("real", MANY),
+    examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES, CONFIDENT],
+    cases=12,
+)
 def many_classes_give_a_softmax(student, reference, F, w):
     """Each row is the softmax of its scores, for any real features and any number of classes."""
     expect_close(student.conditional_distribution(F, w), reference.conditional_distribution(F, w))
@@ -141,7 +148,7 @@ def entropy_examples(student, reference, F, w):
     expect_close(student.model_entropy(F, w), reference.model_entropy(F, w))
 
 
-@pin("model_entropy", weighted(), examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES], cases=16)
+@pin("model_entropy", weighted(), examples=[(FIVE[:2], np.zeros(1)), HIGH_SCORES, CONFIDENT], cases=16)
 def entropy_is_a_mean_over_rows(student, reference, F, w):
     """Each row's distribution has its own entropy, and w = 0 gives ln k."""
     expect_close(student.model_entropy(F, w), reference.model_entropy(F, w))
@@ -161,9 +168,16 @@ def dual_examples(student, reference, F, labels, w):
 
 
 LABELLED_HIGH_SCORES = HIGH_SCORES[0], np.array([2, 0]), HIGH_SCORES[1]
+# One label has a probability below 0.001. The even rows keep a small guard within the tolerance.
+CONFIDENTLY_WRONG = np.concatenate([CONFIDENT[0], np.zeros((29, 4, 1))]), np.ones(30, dtype=int), CONFIDENT[1]
 
 
-@pin("dual_function", models(), examples=[(FIVE, FIVE_LABELS, np.zeros(1)), LABELLED_HIGH_SCORES], cases=16)
+@pin(
+    "dual_function",
+    models(),
+    examples=[(FIVE, FIVE_LABELS, np.zeros(1)), LABELLED_HIGH_SCORES, CONFIDENTLY_WRONG],
+    cases=16,
+)
 def dual_is_mean_log_likelihood(student, reference, F, labels, w):
     """Ψ(w) equals the mean of ln P(yᵢ | xᵢ)."""
     expect_close(student.dual_function(F, labels, w), reference.dual_function(F, labels, w))
@@ -272,13 +286,15 @@ def fits_softmax_regression(student, reference, F, labels):
 
 # Eight copies of one feature, on which a step without the divisor M, or a long gradient step, overshoots.
 COPIES = np.tile(np.array([[3], [0]]), (4, 1, 8)), np.array([0, 1, 1, 1])
-# Constant features make M large, so that iterative scaling needs some hundreds of steps.
-SLOW = np.tile(np.array([[1, 3, 3, 3, 3], [0, 3, 3, 3, 3]]), (4, 1, 1)), np.array([0, 0, 1, 0])
+# Constant features make M large, so that iterative scaling needs 818 steps.
+SLOW = np.tile(np.array([[1] + [3] * 7, [0] + [3] * 7]), (8, 1, 1)), np.array([0, 0, 1, 0, 0, 0, 0, 0])
+# With one feature, no other direction can make up for a first step that goes the wrong way.
+ONE_FEATURE = np.tile(np.array([[0], [1]]), (4, 1, 1)), np.array([0, 1, 1, 1])
 # Class 2 never occurs, and yet the optimum is finite.
 ABSENT = np.tile(np.array([[0.0], [2.0], [1.0]]), (3, 1, 1)), np.array([0, 1, 1])
 
 
-@pin("fit_maxent", training_sets("counts"), examples=[COPIES, SLOW, ABSENT], cases=8)
+@pin("fit_maxent", training_sets("counts"), examples=[COPIES, SLOW, ABSENT, ONE_FEATURE], cases=8)
 def expectations_are_matched(student, reference, F, labels):
     """Every feature's model expectation is within 1e-3 of its empirical one."""
     expect_matched(student.fit_maxent(F, labels), reference, F, labels)
@@ -329,13 +345,26 @@ def constraint_examples(student, reference, A, targets):
     expect_close(student.max_entropy_distribution(A, targets), expected, rtol=0, atol=3e-4)
 
 
-@pin("max_entropy_distribution", constraints("groups"), examples=[GROUPS], cases=6)
+# The dual is nearly flat at so small a probability, so a fixed number of gradient steps falls short.
+RARE_OUTCOME = np.array([[1, 0, 0]]), np.array([0.021])
+
+
+@pin("max_entropy_distribution", constraints("groups"), examples=[GROUPS, RARE_OUTCOME], cases=6)
 def groups_may_overlap(student, reference, A, targets):
     """Each row fixes the total probability of a group of outcomes, and the groups may overlap."""
     expect_distribution(student, reference, A, targets)
 
 
-@pin("max_entropy_distribution", constraints("real"), examples=[(np.array([[-1, 1]]), np.array([0.5]))], cases=8)
+# The mean of this row is far from 0, so a second moment taken for its variance shows.
+OFF_CENTRE = np.array([[-2.0, -1.0, -2.0]]), np.array([-1.75])
+
+
+@pin(
+    "max_entropy_distribution",
+    constraints("real"),
+    examples=[(np.array([[-1, 1]]), np.array([0.5])), OFF_CENTRE],
+    cases=8,
+)
 def rows_may_be_any_numbers(student, reference, A, targets):
     """A row may fix the mean of any quantity, negative values included."""
     expect_distribution(student, reference, A, targets)

@@ -241,7 +241,11 @@ def multinomial_examples(student, reference, prior, theta, counts):
     expect_close(student.multinomial_posterior(prior, theta, counts), expected, rtol=1e-3, atol=1e-4)
 
 
-@pin("multinomial_posterior", documents(), examples=[(*TWO_WORDS, np.array([[0, 0], [0.5, 0]]))], cases=16)
+# A floor of 0.001 on the probabilities makes the first word say nothing.
+RARE_WORD = TWO_WORDS[0], np.array([[0.0005, 0.9995], [0.001, 0.999]]), np.array([[1, 0]])
+
+
+@pin("multinomial_posterior", documents(), examples=[(*TWO_WORDS, np.array([[0, 0], [0.5, 0]])), RARE_WORD], cases=16)
 def short_documents(student, reference, prior, theta, counts):
     """A word counts as often as it occurs, so an empty document gets the prior."""
     expected = reference.multinomial_posterior(prior, theta, counts)
@@ -342,7 +346,11 @@ def decision_examples(student, reference, posterior, loss):
     expect_close(student.bayes_decision(posterior, loss), reference.bayes_decision(posterior, loss))
 
 
-@pin("bayes_decision", decisions(), cases=24)
+# The expected losses differ by 0.0008, once each way.
+CLOSE_CALLS = np.array([[0.7502, 0.2498], [0.7498, 0.2502]]), np.array([[0, 3], [1, 0]])
+
+
+@pin("bayes_decision", decisions(), examples=[CLOSE_CALLS], cases=24)
 def least_expected_loss(student, reference, posterior, loss):
     """No other choice has a smaller expected loss, however uneven the costs are."""
     expect_close(student.bayes_decision(posterior, loss), reference.bayes_decision(posterior, loss))

@@ -162,9 +162,16 @@ def merge_examples(student, reference, tree, alpha):
 
 THREE_WAY = fork(0, (2, 0), (0, 2), (1, 1))
 CASCADES = [(XOR_TREE, 3.0), (LOAN_TREE, 9.0), (fork(2, XOR_TREE, (1, 0)), 4.0)]
+# This merge pays from α = 2 on.
+CLOSE_CALLS = [(fork(0, (1, 0), (0, 1)), alpha) for alpha in (1.999, 2.001)]
 
 
-@pin("merge_leaves", near_break_even(MANY_WAY), examples=[*CASCADES, (THREE_WAY, 2.5), (THREE_WAY, 1.5)], cases=14)
+@pin(
+    "merge_leaves",
+    near_break_even(MANY_WAY),
+    examples=[*CASCADES, (THREE_WAY, 2.5), (THREE_WAY, 1.5), *CLOSE_CALLS],
+    cases=14,
+)
 def merging_goes_on_upwards(student, reference, tree, alpha):
     """Leaves merge when that lowers the cost, and the new leaf may then merge with its siblings."""
     expect_pruning(student.merge_leaves(tree, alpha), tree, reference.merge_leaves(tree, alpha))
@@ -245,7 +252,12 @@ PADDED = [
 ]
 
 
-@pin("optimal_prune", near_break_even(MANY_WAY), examples=[*PADDED, (leaf((2, 1)), 1.0), *BREAK_EVEN[:2]], cases=12)
+@pin(
+    "optimal_prune",
+    near_break_even(MANY_WAY),
+    examples=[*PADDED, (leaf((2, 1)), 1.0), *BREAK_EVEN[:2], *CLOSE_CALLS],
+    cases=12,
+)
 def no_subtree_is_cheaper(student, reference, tree, alpha):
     """The result is the given tree with some nodes collapsed, and no such tree costs less."""
     expect_cheapest(student.optimal_prune(tree, alpha), reference, tree, alpha)
@@ -259,9 +271,17 @@ def binary_optimum(student, reference, tree, alpha):
 
 # These roots collapse even if α is charged per child, which on two-way nodes looks just like merging leaves only.
 WIDE_ROOTS = [(fork(0, fork(1, (n, 0), (0, n)), (1, 1), (1, 1)), 1.5 * n) for n in (1, 2, 3)]
+# Parity on three columns. At α = 1.2 only the collapse of all three levels at once pays.
+EVEN, ODD = fork(2, (1, 0), (0, 1)), fork(2, (0, 1), (1, 0))
+DEEP_PARITY = fork(0, fork(1, EVEN, ODD), fork(1, ODD, EVEN)), 1.2
 
 
-@pin("optimal_prune", stalling(MANY_WAY), examples=[(fork(2, XOR_TREE, (0, 0, 9)), 1.8), *WIDE_ROOTS], cases=6)
+@pin(
+    "optimal_prune",
+    stalling(MANY_WAY),
+    examples=[(fork(2, XOR_TREE, (0, 0, 9)), 1.8), *WIDE_ROOTS, DEEP_PARITY],
+    cases=6,
+)
 def whole_subtrees_collapse(student, reference, tree, alpha):
     """A subtree collapses when that pays, even if no merge of sibling leaves within it does."""
     expect_cheapest(student.optimal_prune(tree, alpha), reference, tree, alpha)
@@ -409,6 +429,8 @@ def splits_that_help_are_made(student, reference, X, labels, X_val, labels_val):
         (*HOUSE_AND_JOB, table("01", "07"), digits("01")),
         (*HOUSE_AND_JOB, table("177", "000"), digits("100")),
         (*HOUSE_AND_JOB, table("00", "01"), digits("01")),
+        # The root's value is not that of its largest child.
+        (table("0001122"), digits("0001111"), table("05"), digits("01")),
         # No validation row reaches the mixed child.
         (table("000011", "000100"), digits("000122"), table("1", "0"), digits("2")),
     ],
@@ -512,6 +534,8 @@ def binary_trees_are_pruned_too(student, reference, tree, X_val, labels_val):
         (fork(0, (2, 0), (0, 1)), table("155"), digits("100")),
         (NESTED, table("0", "0"), digits("0")),
         (NESTED, table("00", "01"), digits("01")),
+        # The root's value is not that of its largest child.
+        (fork(0, (3, 0), (0, 2), (0, 2)), table("5"), digits("1")),
     ],
 )
 def subtrees_stay_on_a_tie(student, reference, tree, X_val, labels_val):
@@ -567,6 +591,9 @@ def rule_examples(student, reference, conditions, label, X_val, labels_val):
         # One drop leads to another.
         ({0: 0, 1: 0, 2: 0}, 1, table("011", "001", "000"), digits("011")),
         ({0: 0, 1: 0}, 1, table("001", "011"), digits("011")),
+        (dict.fromkeys(range(4), 0), 1, table("01111", "00111", "00011", "00001"), digits("01111")),
+        # Precision rises only from 19/20 to 20/21.
+        ({0: 0}, 1, table("0" * 20 + "1"), digits("0" + "1" * 20)),
     ],
     cases=24,
 )

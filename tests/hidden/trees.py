@@ -78,7 +78,16 @@ def prediction_examples(student, reference, tree, X):
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
 
 
-@pin("tree_predict", queries(["children"], unseen=True), examples=[(fork(0, (1, 0), (0, 2)), table("05"))], cases=12)
+# The root's value is not that of its largest child.
+OUTVOTED_CHILD = fork(0, (3, 0), (0, 2), (0, 2)), table("05")
+
+
+@pin(
+    "tree_predict",
+    queries(["children"], unseen=True),
+    examples=[(fork(0, (1, 0), (0, 2)), table("05")), OUTVOTED_CHILD],
+    cases=12,
+)
 def unseen_values_stop_where_they_are(student, reference, tree, X):
     """In a many-way tree, a row whose value has no child gets the value of the node that it has reached."""
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
@@ -87,9 +96,10 @@ def unseen_values_stop_where_they_are(student, reference, tree, X):
 # Cutting off the fractions of X, or those of the values, changes the first and the second answer.
 STUMP = {"value": 1.0, "n": 2, "feature": 0, "left": {"value": 0.5, "n": 1}, "right": {"value": 1.5, "n": 1}}
 FRACTIONS = [(STUMP | {"threshold": 0.25}, X) for X in (np.array([[0.25], [0.5]]), table("01"))]
+JUST_ABOVE = STUMP | {"threshold": 0.25}, np.array([[0.25], [0.25 + 2**-16]])
 
 
-@pin("tree_predict", regression_queries(), examples=FRACTIONS, cases=12)
+@pin("tree_predict", regression_queries(), examples=[*FRACTIONS, JUST_ABOVE], cases=12)
 def thresholds_send_equal_values_left(student, reference, tree, X):
     """x ≤ threshold goes left, and a regression tree's values stay real numbers whatever the dtype of X."""
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
@@ -134,6 +144,11 @@ def has_one_outcome(tree, X, y, best_columns):
 def has_clear_majorities(tree):
     counts = [sorted(node.get("counts", {}).values()) for node in nodes_of(tree)]
     return all(len(ordered) < 2 or ordered[-1] > ordered[-2] for ordered in counts)
+
+
+def both_orders(*columns, labels, setting):
+    """Two problems with the columns in opposite orders, so that no way to break a false tie gets both right."""
+    return [(table(*order), digits(labels), setting) for order in (columns, columns[::-1])]
 
 
 def id3_choices(scores):
@@ -276,12 +291,15 @@ WEAK_CHILD = [(table("000011111", "001100111"), digits("000011112"), min_gain) f
 
 # Both children of the root need the second column.
 SHARED_COLUMN = table("0000011111", "0001100011"), digits("0001122200")
+# The gains differ by less than 0.001, from each other or from min_gain.
+CLOSE_GAINS = both_orders("11100111031133", "00000000010011", labels="00000001111111", setting=0.001)
+CLOSE_LIMITS = [(table("0001"), digits("0011"), min_gain) for min_gain in (0.311, 0.312)]
 
 
 @pin(
     "id3",
     many_way(id3_choices),
-    examples=[(*rows, 0.001) for rows in [*GAIN_AGAINST_GINI, GAIN_AGAINST_RATIO, SHARED_COLUMN]],
+    examples=[*((*rows, 0.001) for rows in [*GAIN_AGAINST_GINI, GAIN_AGAINST_RATIO, SHARED_COLUMN]), *CLOSE_GAINS],
     cases=12,
 )
 def id3_takes_the_largest_gain(student, reference, X, labels, min_gain):
@@ -292,7 +310,7 @@ def id3_takes_the_largest_gain(student, reference, X, labels, min_gain):
 @pin(
     "id3",
     many_way(id3_choices, limited=True),
-    examples=[(table("0011", "0101"), digits("0011"), 0.9), *WEAK_CHILD],
+    examples=[(table("0011", "0101"), digits("0011"), 0.9), *WEAK_CHILD, *CLOSE_LIMITS],
     cases=12,
 )
 def id3_stops_below_min_gain(student, reference, X, labels, min_gain):
@@ -327,7 +345,11 @@ def c45_examples(student, reference, X, labels, min_gain):
     expect_close(found, np.array(expected), "the sorted (n, value) of the leaves")
 
 
-@pin("c45", contested("gain"), examples=[(table("0123", "0011"), digits("0011"), 0.0)], cases=8)
+# The two best ratios differ by 0.0005.
+CLOSE_RATIOS = both_orders("23133124441343", "50353351342002", "01111110111111", labels="00000001111111", setting=0.001)
+
+
+@pin("c45", contested("gain"), examples=[(table("0123", "0011"), digits("0011"), 0.0), *CLOSE_RATIOS], cases=8)
 def c45_takes_the_best_ratio(student, reference, X, labels, min_gain):
     """The best gain ratio wins among the candidates, and min_gain is compared with the largest gain."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
@@ -337,12 +359,25 @@ def c45_takes_the_best_ratio(student, reference, X, labels, min_gain):
 USELESS_COLUMN = table("01234567", "00000111", "01010101"), digits("00001111"), 0.001
 # The last column has the best ratio, and its gain is above the mean but below the median.
 BELOW_THE_MEDIAN = table("10010110", "21221110", "01400333", "22020314", "01110000"), digits("00001111"), 0.001
+# The first column has the best ratio, but its gain is 0.0006 short of the mean.
+JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), digits("00000001111111"), 0.001
 
 
-@pin("c45", contested("ratio"), examples=[USELESS_COLUMN, BELOW_THE_MEDIAN], cases=8)
+@pin("c45", contested("ratio"), examples=[USELESS_COLUMN, BELOW_THE_MEDIAN, JUST_BELOW_THE_MEAN], cases=8)
 def c45_needs_the_mean_gain(student, reference, X, labels, min_gain):
     """A column whose gain is below the mean of the varying columns cannot win, however high its ratio."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
+
+
+# The gains are 1, ½ and 0. Every share is a power of 2, so the second equals the mean without any rounding.
+AT_THE_MEAN = np.column_stack([np.arange(16), np.repeat([0, 1, 2], [4, 8, 4]), np.arange(16) % 2]), np.arange(16) // 8
+
+
+@invariant("c45", examples=[(*AT_THE_MEAN, 0.001)])
+def c45_mean_gain_is_enough(student, reference, X, labels, min_gain):
+    """A column whose gain equals the mean is a candidate."""
+    root = as_dict(student.c45(X, labels, min_gain), ("feature",))
+    expect_close(root["feature"], reference.c45(X, labels, min_gain)["feature"], "the column of the root")
 
 
 @problems
@@ -366,7 +401,13 @@ STALE_ENTROPIES = table("000000001111", "112211110000", "200001100222", "0101010
 @pin(
     "c45",
     deep_c45(),
-    examples=[(XOR, XOR_LABELS, 0.01), (table("0001"), digits("0011"), 0.35), *WEAK_CHILD, STALE_ENTROPIES],
+    examples=[
+        (XOR, XOR_LABELS, 0.01),
+        (table("0001"), digits("0011"), 0.35),
+        *WEAK_CHILD,
+        STALE_ENTROPIES,
+        *CLOSE_LIMITS,
+    ],
     cases=12,
 )
 def c45_chooses_afresh_at_each_node(student, reference, X, labels, min_gain):
@@ -478,7 +519,16 @@ def classifier_takes_the_least_gini(student, reference, X, labels, max_depth):
     expect_cart(student.cart_classifier(X, labels, max_depth), reference, X, labels, max_depth, "equals")
 
 
-@pin("cart_classifier", binary([1, 2]), examples=[(table("011"), digits("011"), 0), (LOANS, APPROVED, 1)], cases=10)
+# The two Gini indices differ by 0.0006.
+CLOSE_GINIS = both_orders("1000011000001", "1000101111010", labels="0001111122222", setting=1)
+
+
+@pin(
+    "cart_classifier",
+    binary([1, 2]),
+    examples=[(table("011"), digits("011"), 0), (LOANS, APPROVED, 1), *CLOSE_GINIS],
+    cases=10,
+)
 def classifier_stops_at_max_depth(student, reference, X, labels, max_depth):
     """No path has more than max_depth tests, and 0 gives one leaf."""
     expect_cart(student.cart_classifier(X, labels, max_depth), reference, X, labels, max_depth, "equals")
@@ -551,9 +601,11 @@ AWKWARD_UNITS = [
 
 # Evenly spaced thresholds miss the first best cut, and means stored as integers miss the second.
 FINE_CUTS = [(np.array([[1.0], [1.25], [1.5], [5000.0]]), digits("0099")), (table("012345"), digits("122002"))]
+# A search that tries only some of the 39 cuts is likely to miss the best.
+MANY_CUTS = np.arange(40)[:, None], np.repeat([0, 9], [37, 3])
 
 
-@pin("best_regression_split", one_split(), examples=[*AWKWARD_UNITS, *FINE_CUTS], cases=24)
+@pin("best_regression_split", one_split(), examples=[*AWKWARD_UNITS, *FINE_CUTS, MANY_CUTS], cases=24)
 def no_split_has_less_error(student, reference, X, y):
     """No other column and threshold leave a smaller sum of squared errors."""
     expect_best_split(student.best_regression_split(X, y), reference, X, y)
@@ -610,7 +662,7 @@ def regressor_examples(student, reference, X, y, max_depth):
 @pin(
     "cart_regressor",
     regressions([1, 2, 3]),
-    examples=[(table("123"), digits("126"), 0), *((*rows, 1) for rows in [STEPS, *FINE_CUTS])],
+    examples=[(table("123"), digits("126"), 0), *((*rows, 1) for rows in [STEPS, *FINE_CUTS, MANY_CUTS])],
     cases=12,
 )
 def regressor_stops_at_max_depth(student, reference, X, y, max_depth):
@@ -623,7 +675,12 @@ NEARLY_PURE = [(table("01"), np.array(y), 10) for y in ([200_000.0, 200_001.0], 
 INEXACT_MEANS = [(table("012"), np.full(3, target), 10) for target in (0.1, 0.7)]
 
 
-@pin("cart_regressor", regressions([10]), examples=[*NEARLY_PURE, *INEXACT_MEANS], cases=6)
+@pin(
+    "cart_regressor",
+    regressions([10]),
+    examples=[*NEARLY_PURE, *INEXACT_MEANS, (table("012"), digits("102"), 10)],
+    cases=6,
+)
 def regressor_grows_until_pure(student, reference, X, y, max_depth):
     """With depth to spare, even two rows with different targets are parted, and equal targets never are."""
     expect_cart(student.cart_regressor(X, y, max_depth), reference, X, y, max_depth, "threshold")
@@ -788,7 +845,11 @@ def oblique_examples(student, reference, X, y):
     expect(margins > 0, f"row {np.argmin(margins)} is not on its own side")
 
 
-@pin("oblique_split", separable(), cases=10)
+# The line between the classes' means is far from square to the gap.
+SLANTED_GAP = np.array([[0.0, 0], [3, -2], [2, 0], [1, 1], [-2, 3]]), np.array([-1, -1, 1, 1, 1])
+
+
+@pin("oblique_split", separable(), examples=[SLANTED_GAP], cases=10)
 def hyperplane_separates(student, reference, X, y):
     """Every row is strictly on its own side, although no single column separates the classes."""
     expect_separated(student.oblique_split(X, y), X, y)
@@ -802,6 +863,8 @@ def hyperplane_separates(student, reference, X, y):
         (table("1202", "1220"), np.array([-1, 1, -1, -1])),
         # The perceptron needs 219 passes here, so a small cap on them shows.
         (np.array([[5.2], [5.8]]), np.array([1, -1])),
+        # The shortest rows allowed leave the narrowest gap.
+        (np.array([[0.875], [1.0]]), np.array([-1, 1])),
     ],
     cases=10,
 )

@@ -81,6 +81,14 @@ def parameters_exchanged(t, params, old_params):
 
 
 @mistake("coin_q")
+def weighted_by_old_joints(t, params, old_params):
+    """weighting by the old joint probabilities. Divide them by P(toss), so that each toss's weights sum to 1."""
+    old_b, old_c = joint(t, old_params)
+    via_b, via_c = joint(t, params)
+    return old_b @ np.log(via_b) + old_c @ np.log(via_c)
+
+
+@mistake("coin_q")
 def old_parameters_unused(t, params, old_params):
     """computing mu from the new parameters. It stays fixed at the old ones."""
     mu = coin_e_step(t, params)

@@ -45,6 +45,12 @@ def sign_of_sum(predictions):
 
 
 @mistake("majority_vote")
+def middle_vote(predictions):
+    """taking the median, which is the majority only when there are two labels. Count each label's votes."""
+    return np.sort(predictions, axis=0)[len(predictions) // 2]
+
+
+@mistake("majority_vote")
 def position_of_winner(predictions):
     """returning the winner's position among the labels. Look the label up: `values[counts.argmax()]`."""
     return np.array([np.unique(votes, return_counts=True)[1].argmax() for votes in predictions.T])

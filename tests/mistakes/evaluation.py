@@ -166,6 +166,14 @@ def ties_count_nothing(t, scores):
 
 
 @mistake("roc_auc")
+def tied_ranks_not_averaged(t, scores):
+    """ranking with `argsort`, which gives equal scores different ranks. They share the mean of their ranks."""
+    ranks = np.argsort(np.argsort(scores)) + 1
+    positives, negatives = np.sum(t == 1), np.sum(t == 0)
+    return (ranks[t == 1].sum() - positives * (positives + 1) / 2) / (positives * negatives)
+
+
+@mistake("roc_auc")
 def ties_count_fully(t, scores):
     """counting a tied pair as right. It counts ½."""
     return np.mean(scores[t == 1, None] >= scores[t == 0])
@@ -279,6 +287,13 @@ def or_one(spread):
 def figures_from_new_rows(X_train, X):
     """using the mean and deviation of X itself. Both come from `X_train`, so that all rows get one transformation."""
     return (X - X.mean(axis=0)) / or_one(X.std(axis=0))
+
+
+@mistake("standardize")
+def constant_column_zeroed(X_train, X):
+    """setting a constant column to 0. It is only centred, so new rows that differ there keep their difference."""
+    varies = np.ptp(X_train, axis=0) > 0
+    return np.where(varies, (X - X_train.mean(axis=0)) / or_one(X_train.std(axis=0)), 0)
 
 
 @mistake("standardize")

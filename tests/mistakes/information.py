@@ -115,6 +115,13 @@ def divided_by_label_entropy(feature, labels):
 
 
 @mistake("gain_ratio")
+def divided_by_log_of_value_count(feature, labels):
+    """dividing by log₂ of the number of values. That is the feature's entropy only if they are equally common."""
+    values = len(np.unique(feature))
+    return information_gain(feature, labels) / np.log2(values) if values > 1 else 0.0
+
+
+@mistake("gain_ratio")
 def constant_feature_divides_by_zero(feature, labels):
     """dividing by an entropy of 0 when the feature is constant. Return 0 in that case."""
     return information_gain(feature, labels) / entropy(feature)

@@ -94,6 +94,13 @@ def entropy_in_bits(F, w):
 
 
 @mistake("model_entropy")
+def mean_over_classes_too(F, w):
+    """taking the mean of all n·k terms. Sum over the classes, and take the mean over the rows only."""
+    P = conditional_distribution(F, w)
+    return -np.mean(P * np.log(P))
+
+
+@mistake("model_entropy")
 def entropies_summed(F, w):
     """adding the rows' entropies. The conditional entropy is their mean."""
     P = conditional_distribution(F, w)

@@ -380,6 +380,15 @@ def variance_compared_with_zero(X, y, max_depth):
 
 
 @mistake("cart_regressor")
+def regressor_variances_not_weighted(X, y, max_depth):
+    """adding the two sides' mean squared errors. Add their sums, so that a large side counts for more."""
+    if max_depth == 0 or len(set(y)) == 1 or not varying(X):
+        return {"value": y.mean(), "n": len(y)}
+    scores = {(j, t): y[X[:, j] <= t].var() + y[X[:, j] > t].var() for j, t in midpoints(X)}
+    return split_below(*min(scores, key=scores.get), X, y, max_depth)
+
+
+@mistake("cart_regressor")
 def regressor_one_level_too_deep(X, y, max_depth):
     """still splitting at the depth limit. A node of depth `max_depth` is a leaf."""
     if max_depth < 0 or len(set(y)) == 1 or not varying(X):
