@@ -208,8 +208,8 @@ def test_only_a_changed_check_is_recorded_again(edited, bank):
     changed = edited(
         "information",
         "tests/hidden/information.py",
-        '@pin("gini", samples(binary=True), cases=12)',
-        '@pin("gini", samples(binary=True), cases=9)',
+        '@pin("gini", samples(binary=True), examples=[RARE_CLASS], cases=12)',
+        '@pin("gini", samples(binary=True), examples=[RARE_CLASS], cases=9)',
     )
     after = record(changed.topic("information"), 2, ["entropy", "gini"], previous=before)
     assert after.exercises["entropy"] is before.exercises["entropy"]
@@ -243,7 +243,7 @@ def test_calls_made_from_an_answer_are_not_sent_ahead(edited):
 
 def test_any_hypothesis_strategy_can_give_the_cases(edited):
     strategy = "st.tuples(st.lists(st.integers(0, 5), min_size=1).map(np.array))"
-    old = '@pin("gini", samples(binary=True), cases=12)'
+    old = '@pin("gini", samples(binary=True), examples=[RARE_CLASS], cases=12)'
     bank = edited(
         "information",
         "tests/hidden/information.py",
