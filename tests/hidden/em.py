@@ -225,6 +225,7 @@ def mixtures(dice, d=None, rows=(1, 10), far=False):
 
 
 TWO_BUMPS = np.array([[-1.0], [0.0], [2.0]]), np.array([0.5, 0.5]), np.array([[-1.0], [1.0]]), np.ones((2, 1, 1))
+WHOLE_MEANS = *TWO_BUMPS[:2], np.array([[-1], [1]]), TWO_BUMPS[3]
 FAR_OUT = np.array([[100.0]]), *TWO_BUMPS[1:]
 # A floor of 1e-4 shows on variances this small, and one of 1e-6 does not.
 NARROW_BUMPS = TWO_BUMPS[0] / 8, TWO_BUMPS[1], TWO_BUMPS[2] / 8, TWO_BUMPS[3] / 64
@@ -364,13 +365,18 @@ def gmm_em_examples(student, reference, *run):
     expect_close(student.gmm_em(*run), reference.gmm_em(*run), rtol=1e-3, atol=1e-3)
 
 
-@pin("gmm_em", fits((1,)), examples=[(*FAR_AND_TORN, 1), (*NARROW_BUMPS, 1)], cases=8)
+@pin("gmm_em", fits((1,)), examples=[(*FAR_AND_TORN, 1), (*NARROW_BUMPS, 1), (*WHOLE_MEANS, 1)], cases=8)
 def one_step(student, reference, *run):
     """One step is an E-step and then an M-step, even from a distant start, and `history` has two entries."""
     expect_mixture(as_list(student.gmm_em(*run), 4), reference.gmm_em(*run), 1e-3)
 
 
-@pin("gmm_em", fits((2, 3, 5)), examples=[(*TWO_BUMPS[:2], np.zeros((2, 1)), TWO_BUMPS[3], 4)], cases=10)
+@pin(
+    "gmm_em",
+    fits((2, 3, 5)),
+    examples=[(*TWO_BUMPS[:2], np.zeros((2, 1)), TWO_BUMPS[3], 4), (*WHOLE_MEANS, 2)],
+    cases=10,
+)
 def each_step_builds_on_the_last(student, reference, *run):
     """Every step starts from the one before, and all are taken even once nothing moves."""
     expect_mixture(as_list(student.gmm_em(*run), 4), reference.gmm_em(*run), 1e-3)

@@ -592,6 +592,9 @@ def rule_examples(student, reference, conditions, label, X_val, labels_val):
         ({0: 0, 1: 0, 2: 0}, 1, table("011", "001", "000"), digits("011")),
         ({0: 0, 1: 0}, 1, table("001", "011"), digits("011")),
         (dict.fromkeys(range(4), 0), 1, table("01111", "00111", "00011", "00001"), digits("01111")),
+        # Dropping either condition helps, and the second helps more.
+        ({0: 0, 1: 0}, 0, table("1011", "0110"), digits("1000")),
+        ({1: 0, 0: 0}, 0, table("0110", "1011"), digits("1000")),
         # Precision rises only from 19/20 to 20/21.
         ({0: 0}, 1, table("0" * 20 + "1"), digits("0" + "1" * 20)),
     ],

@@ -133,7 +133,7 @@ def ridge_examples(student, reference, Phi, y, lam):
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)
 
 
-@pin("ridge", fits("tall"), examples=[SMALL_LAMBDA, BLOCKS, NOTHING_TO_FIT])
+@pin("ridge", fits("tall"), examples=[SMALL_LAMBDA, BLOCKS, NOTHING_TO_FIT, (*WHOLE, 0.5), (*WHOLE, 2.5)])
 def matches_svd_form(student, reference, Phi, y, lam):
     """The solution equals the SVD form, the sum of s/(s² + λ) (uᵀy) v."""
     expect_close(student.ridge(Phi, y, lam), reference.ridge(Phi, y, lam), rtol=1e-3)

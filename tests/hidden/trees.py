@@ -80,12 +80,14 @@ def prediction_examples(student, reference, tree, X):
 
 # The root's value is not that of its largest child.
 OUTVOTED_CHILD = fork(0, (3, 0), (0, 2), (0, 2)), table("05")
+# The row stops at an inner node whose value is not the root's.
+STOPS_BELOW_THE_ROOT = [(fork(0, (9, 0), fork(1, (1, 0), (0, n))), table("1", "5")) for n in (2, 3)]
 
 
 @pin(
     "tree_predict",
     queries(["children"], unseen=True),
-    examples=[(fork(0, (1, 0), (0, 2)), table("05")), OUTVOTED_CHILD],
+    examples=[(fork(0, (1, 0), (0, 2)), table("05")), OUTVOTED_CHILD, *STOPS_BELOW_THE_ROOT],
     cases=12,
 )
 def unseen_values_stop_where_they_are(student, reference, tree, X):
@@ -357,13 +359,20 @@ def c45_takes_the_best_ratio(student, reference, X, labels, min_gain):
 
 # The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
 USELESS_COLUMN = table("01234567", "00000111", "01010101"), digits("00001111"), 0.001
+# The second column would reach the mean gain only if the third, which is constant, counted in it.
+CONSTANT_COLUMN = [(table("01234567", "00000111", "00000000"), digits(y), 0.001) for y in ("00001111", "22221111")]
 # The last column has the best ratio, and its gain is above the mean but below the median.
 BELOW_THE_MEDIAN = table("10010110", "21221110", "01400333", "22020314", "01110000"), digits("00001111"), 0.001
 # The first column has the best ratio, but its gain is 0.0006 short of the mean.
 JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), digits("00000001111111"), 0.001
 
 
-@pin("c45", contested("ratio"), examples=[USELESS_COLUMN, BELOW_THE_MEDIAN, JUST_BELOW_THE_MEAN], cases=8)
+@pin(
+    "c45",
+    contested("ratio"),
+    examples=[USELESS_COLUMN, *CONSTANT_COLUMN, BELOW_THE_MEDIAN, JUST_BELOW_THE_MEAN],
+    cases=8,
+)
 def c45_needs_the_mean_gain(student, reference, X, labels, min_gain):
     """A column whose gain is below the mean of the varying columns cannot win, however high its ratio."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
