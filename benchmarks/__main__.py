@@ -42,8 +42,8 @@ class Options:
     """Let the peers' Hypothesis shrink failures, as it does by default. That slows them."""
     floor_every: int = 2
     """Time the floor on one in this many groups of six students."""
-    scale_assignment: Names = ("ridge.ridge_gradient", "ridge.ridge")
-    """What `scale` grades. A short one leaves the most room for costs that grow with the class."""
+    scale_assignment: Names = tuple(LIGHT)
+    """What `scale` grades."""
     exercises: int = 99
     """The most exercises of a topic that `check` and `watch` try."""
     bank_topics: Names = ()
@@ -100,7 +100,7 @@ class Run:
 
     def scale(self) -> Iterator[Row]:
         assigned, size = list(self._options.scale_assignment), self._options.students
-        usual, large = (GradedClass(self._root / f"scale-{n}", assigned, n) for n in (size, 10 * size))
+        usual, large = (GradedClass(self._root / f"scale-{n}", assigned, n, memory=True) for n in (size, 10 * size))
         yield row(f"`grade`, {usual.label}", usual.grading, Figure(usual.grading.megabytes, " MB"))
         yield row(
             f"`grade`, {large.label}",
@@ -129,7 +129,7 @@ class Run:
 
 def _class_rows(graded: GradedClass) -> Iterator[Row]:
     yield row(f"`assign`, once, {graded.assignment}", graded.assigning)
-    yield row(f"`grade`, {graded.label}", graded.grading, Figure(graded.grading.megabytes, " MB"))
+    yield row(f"`grade`, {graded.label}", graded.grading)
 
 
 def _floor_rows(ours: GradedClass, every: int) -> Iterator[Row]:

@@ -14,8 +14,9 @@ NAME = "hw"
 
 
 class GradedClass:
-    def __init__(self, root: Path, assigned: list[str], size: int) -> None:
-        self.root, self.size = root, size
+    def __init__(self, root: Path, assigned: list[str], size: int, *, memory: bool = False) -> None:
+        """Sampling `memory` takes CPU from the grader, so it is off where peers are timed without it."""
+        self.root, self.size, self._memory = root, size, memory
         self._bank, self._assigned = Bank.with_builtin(), assigned
         self.exercises = self._bank.select(assigned)
         self.assignment = " + ".join(f"`{name}`" for name in assigned)
@@ -28,7 +29,7 @@ class GradedClass:
             raise Failed("mlkata took points from a correct answer")
 
     def grade(self) -> Cost:
-        return measure(BIN / "mlkata", "grade", NAME, cwd=self.root, memory=True)
+        return measure(BIN / "mlkata", "grade", NAME, cwd=self.root, memory=self._memory)
 
     def sample(self, size: int) -> list[Student]:
         """The first students. The kinds take turns, so a multiple of six is in proportion."""
