@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -16,6 +17,9 @@ from mlkata.portable.values import printable
 # "unmarked": graded, but a written answer awaits a person.
 Status = State | Literal["unmarked"]
 Zeroed = Literal["missing", "unmarked"]
+
+# Only these are escaped: other unprintable characters, such as joiners and wide spaces, belong in names.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def status_of(mark: Mark) -> Status:
@@ -51,7 +55,7 @@ def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Z
 
 def as_text(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, and a terminal would obey control characters."""
-    text = printable(text)
+    text = _CONTROL.sub(lambda found: printable(found[0]), text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

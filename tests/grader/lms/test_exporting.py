@@ -62,6 +62,12 @@ def test_control_characters_stay_text(mlkata):
     assert mlkata("export", "hw1").out.splitlines()[1] == r"ann,,6,missing,,A\x1b[2Jnn,,"
 
 
+def test_a_joiner_in_a_name_is_exported_as_it_is(mlkata):
+    name = "علی\u200cرضا"
+    mlkata("import", saved("roster.csv", f"id,name\nali,{name}\n"))
+    assert mlkata("export", "hw1").out.splitlines()[1] == f"ali,,6,missing,,{name},,"
+
+
 def test_only_the_chosen_column_of_a_gradebook_changes(graded, mlkata):
     saved("book.csv", "Spring\nUsername;Note;Homework;Quiz\nA_ASH;=cmd();;1,5\nbb;- fine;EX;\nzz;;3;\n")
     assert "Give --column one of: Note; Homework; Quiz" in mlkata("export", "hw1", "--into", "book.csv", code=2).err
