@@ -636,7 +636,7 @@ def tuning_examples(student, reference, x, y, degrees, folds):
 CLOSE_CALLS = [(FOUR_POINTS[0], np.array(y), np.array([0, 1]), TWO_FOLDS) for y in ([1, 2, 0, 18], [17, 4, 19, 1])]
 
 
-@pin("tune_and_refit", tunings(), examples=[*CLOSE_CALLS], cases=14)
+@pin("tune_and_refit", tunings(), examples=CLOSE_CALLS, cases=14)
 def winner_is_refitted(student, reference, x, y, degrees, folds):
     """The degree has the least held-out error, and theta is its fit to every row, constant term first."""
     expect_tuned(student, reference, x, y, degrees, folds)

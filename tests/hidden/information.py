@@ -5,7 +5,7 @@ import numpy as np
 from mlkata.authoring import as_integer, as_list, as_number, expect, expect_close, invariant, pin, problems, public
 from reference import information as exact
 from tests.hidden.strategies import clear_winner, odd_names, whole
-from tests.hidden.tree_problems import table
+from tests.hidden.tree_problems import AT_THE_MEAN, CLOSE_RATIOS, JUST_BELOW_THE_MEAN, USELESS_COLUMN, table
 
 # Loan applications from Li Hang, Statistical Learning Methods, Table 5.1: age, job, house and credit.
 LOANS = np.array([[int(digit) for digit in column] for column in
@@ -13,9 +13,8 @@ LOANS = np.array([[int(digit) for digit in column] for column in
 APPROVED = np.array([0, 0, 1, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0])
 AGE, JOB, HOUSE, CREDIT = LOANS.T
 # Zhou Zhihua, Machine Learning, Table 4.1: colour, root, sound, texture, navel and touch.
-MELONS = np.array([[int(digit) for digit in column] for column in
-                   ("01102011102202120", "00000111122011100", "01010000122001001",
-                    "00000010102211021", "00000111122200121", "00000110010100100")]).T  # fmt: skip
+MELONS = table("01102011102202120", "00000111122011100", "01010000122001001",
+               "00000010102211021", "00000111122200121", "00000110010100100")  # fmt: skip
 RIPE = np.repeat([1, 0], [8, 9])
 # His Table 4.3 adds two measurements, and Table 4.4 has gaps in the colour.
 DENSITY = np.array([697, 774, 634, 608, 556, 403, 481, 437, 666, 243, 245, 343, 639, 657, 360, 593, 719]) / 1000
@@ -418,23 +417,10 @@ def choice_examples(student, reference, X, labels):
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
 
 
-# The two best ratios differ by 0.0005. Both orders occur, so that no way to break a false tie gets both right.
-RIVALS = table("23133124441343", "50353351342002", "01111110111111")
-CLOSE_RATIOS = [(X, np.repeat([0, 1], 7)) for X in (RIVALS, RIVALS[:, ::-1])]
-
-
-@pin("c45_choose", tables("gain"), examples=[*CLOSE_RATIOS], cases=16)
+@pin("c45_choose", tables("gain"), examples=CLOSE_RATIOS, cases=16)
 def ratio_decides(student, reference, X, labels):
     """Among the candidates, the largest gain ratio wins, not the largest gain."""
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
-
-
-# The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
-USELESS_COLUMN = np.column_stack([np.arange(8), np.repeat([0, 1], [5, 3]), np.arange(8) % 2]), np.repeat([0, 1], 4)
-# The gains are 1, ½ and 0. Every share is a power of 2, so the second equals the mean without any rounding.
-AT_THE_MEAN = np.column_stack([np.arange(16), np.repeat([0, 1, 2], [4, 8, 4]), np.arange(16) % 2]), np.arange(16) // 8
-# The first column has the best ratio, but its gain is 0.0006 short of the mean.
-JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), np.repeat([0, 1], 7)
 
 
 @pin("c45_choose", tables("ratio"), examples=[USELESS_COLUMN, AT_THE_MEAN, JUST_BELOW_THE_MEAN], cases=16)

@@ -18,6 +18,18 @@ def digits(text):
     return table(text)[:, 0]
 
 
+# (X, labels) that test C4.5's choice of a column, alone and in a tree.
+# The two best ratios differ by 0.0005. Both orders occur, so that no way to break a false tie gets both right.
+RIVALS = table("23133124441343", "50353351342002", "01111110111111")
+CLOSE_RATIOS = [(X, np.repeat([0, 1], 7)) for X in (RIVALS, RIVALS[:, ::-1])]
+# The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
+USELESS_COLUMN = table("01234567", "00000111", "01010101"), digits("00001111")
+# The gains are 1, ½ and 0. Every share is a power of 2, so the second equals the mean without any rounding.
+AT_THE_MEAN = np.column_stack([np.arange(16), np.repeat([0, 1, 2], [4, 8, 4]), np.arange(16) % 2]), np.arange(16) // 8
+# The first column has the best ratio, but its gain is 0.0006 short of the mean.
+JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), np.repeat([0, 1], 7)
+
+
 def renamed(dice, X):
     return np.column_stack([odd_names(dice, column) for column in X.T])
 

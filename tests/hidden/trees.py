@@ -21,8 +21,12 @@ from tests.hidden.strategies import odd_names, whole
 from tests.hidden.tree_answers import TIE, Place, by_integer, column_number, grown_nodes
 from tests.hidden.tree_problems import (
     APPROVED,
+    AT_THE_MEAN,
+    CLOSE_RATIOS,
+    JUST_BELOW_THE_MEAN,
     KINDS,
     LOANS,
+    USELESS_COLUMN,
     XOR,
     XOR_LABELS,
     classification_tree,
@@ -347,39 +351,32 @@ def c45_examples(student, reference, X, labels, min_gain):
     expect_close(found, np.array(expected), "the sorted (n, value) of the leaves")
 
 
-# The two best ratios differ by 0.0005.
-CLOSE_RATIOS = both_orders("23133124441343", "50353351342002", "01111110111111", labels="00000001111111", setting=0.001)
-
-
-@pin("c45", contested("gain"), examples=[(table("0123", "0011"), digits("0011"), 0.0), *CLOSE_RATIOS], cases=8)
+@pin(
+    "c45",
+    contested("gain"),
+    examples=[(table("0123", "0011"), digits("0011"), 0.0), *((*rows, 0.001) for rows in CLOSE_RATIOS)],
+    cases=8,
+)
 def c45_takes_the_best_ratio(student, reference, X, labels, min_gain):
     """The best gain ratio wins among the candidates, and min_gain is compared with the largest gain."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
 
 
-# The second column reaches the mean gain only because the third, which varies but gains nothing, counts in it.
-USELESS_COLUMN = table("01234567", "00000111", "01010101"), digits("00001111"), 0.001
 # The second column would reach the mean gain only if the third, which is constant, counted in it.
 CONSTANT_COLUMN = [(table("01234567", "00000111", "00000000"), digits(y), 0.001) for y in ("00001111", "22221111")]
 # The last column has the best ratio, and its gain is above the mean but below the median.
 BELOW_THE_MEDIAN = table("10010110", "21221110", "01400333", "22020314", "01110000"), digits("00001111"), 0.001
-# The first column has the best ratio, but its gain is 0.0006 short of the mean.
-JUST_BELOW_THE_MEAN = table("10111111001000", "31255550200132", "01111110111111"), digits("00000001111111"), 0.001
 
 
 @pin(
     "c45",
     contested("ratio"),
-    examples=[USELESS_COLUMN, *CONSTANT_COLUMN, BELOW_THE_MEDIAN, JUST_BELOW_THE_MEAN],
+    examples=[(*USELESS_COLUMN, 0.001), *CONSTANT_COLUMN, BELOW_THE_MEDIAN, (*JUST_BELOW_THE_MEAN, 0.001)],
     cases=8,
 )
 def c45_needs_the_mean_gain(student, reference, X, labels, min_gain):
     """A column whose gain is below the mean of the varying columns cannot win, however high its ratio."""
     expect_many_way(student.c45(X, labels, min_gain), reference, X, labels, min_gain, c45_choices)
-
-
-# The gains are 1, ½ and 0. Every share is a power of 2, so the second equals the mean without any rounding.
-AT_THE_MEAN = np.column_stack([np.arange(16), np.repeat([0, 1, 2], [4, 8, 4]), np.arange(16) % 2]), np.arange(16) // 8
 
 
 @invariant("c45", examples=[(*AT_THE_MEAN, 0.001)])
