@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from mlkata.worker.confine import Confinement, Unavailable
-from mlkata.worker.serve import Server, prepare
+from mlkata.worker.limits import prepare
+from mlkata.worker.serve import Server
 
 # Loaded once here rather than in every worker. Some also need system libraries that a worker cannot read.
 _PRELOADED = """
