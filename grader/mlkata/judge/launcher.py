@@ -30,10 +30,18 @@ _SAME_EVERYWHERE = {
     "VECLIB_MAXIMUM_THREADS": "1",
 }
 _WATCHDOG_TICK = 0.2
+_TRIAL_MEGABYTES = 1
 
 
 class CannotConfine(UserError):
     """Confinement is required and this machine cannot provide it."""
+
+
+class HostFailed(CannotConfine):
+    """This machine cannot run a worker at all, confined or not."""
+
+    def __str__(self) -> str:
+        return f"This machine cannot start a process for the code to run in: {self.args[0]}."
 
 
 class WorkerLost(Exception):
@@ -75,18 +83,26 @@ class Launcher:
     def __init__(self, confine: Confine = "required", user: int | None = None) -> None:
         """With `user`, confined workers also give up root for that user id."""
         self._confine = confine
-        self._scratch = Path(tempfile.mkdtemp(prefix="mlkata-"))
+        self._scratch: Path | None = None
         self._running: list[Process] = []
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._why_not_confined: str | None = "confinement needs Linux"
         self._parent: subprocess.Popen[bytes] | None = None
-        if hasattr(os, "fork"):
-            self._control, theirs = socket.socketpair()
-            with theirs:
-                self._parent = self._python("fork", json.dumps(user), stdin=theirs, stdout=subprocess.DEVNULL)
-            self._why_not_confined = None
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._forks = hasattr(os, "fork")
+        # What the latest worker has had to go without. None until there has been one.
+        self._lacking: str | None = None if self._forks else "confinement needs Linux"
+        # It is raised when a worker is asked for, since a pool that starts us early would lose the message.
+        self._failure: Exception | None = None
+        try:
+            self._scratch = Path(tempfile.mkdtemp(prefix="mlkata-"))
+            if self._forks:
+                self._control, theirs = socket.socketpair()
+                with theirs:
+                    self._parent = self._python("fork", json.dumps(user), stdin=theirs, stdout=subprocess.DEVNULL)
+            threading.Thread(target=self._watch, daemon=True).start()
+        except (OSError, RuntimeError) as error:
+            self._failure = error
+        self._is_starting = self._forks
 
     def __enter__(self) -> Self:
         return self
@@ -103,25 +119,37 @@ class Launcher:
             self._control.close()
             self._parent.kill()
             self._parent.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence on what this host has denied the latest worker, or nothing."""
+        return f"Student code cannot be confined on this machine: {self._lacking}." if self._lacking else ""
 
     def is_confining(self) -> bool:
-        """Whether workers will be confined. Raises CannotConfine if they must be and cannot."""
-        if self._why_not_confined is None:
-            self._why_not_confined = self._answer()
-        if self._why_not_confined and self._confine == "required":
-            raise CannotConfine(f"Student code cannot be confined on this machine: {self._why_not_confined}.")
-        return self._confine != "off" and not self._why_not_confined
+        """Whether workers are wholly confined. Raises CannotConfine if they must be and cannot."""
+        if self._lacking is None:
+            self.end(self.start(_TRIAL_MEGABYTES))
+        if self._lacking and self._confine == "required":
+            raise CannotConfine(self.shortfall)
+        return self._confine != "off" and not self._lacking
 
     def start(self, memory_megabytes: int) -> Process:
-        confine = self.is_confining()
-        last_words = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        process = (
-            self._fork(last_words, confine, memory_megabytes)
-            if self._parent
-            else self._spawn(last_words, memory_megabytes)
-        )
+        """A worker with all the confinement that the host allows."""
+        self._await_parent()
+        try:
+            last_words = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            forked = self._fork(last_words, memory_megabytes) if self._forks else None
+            process = forked or self._spawn(last_words, memory_megabytes)
+        except OSError as error:
+            raise HostFailed(error) from error
         self._running.append(process)
+        try:
+            self.is_confining()
+        except CannotConfine:
+            self.end(process)
+            raise
         return process
 
     def end(self, process: Process) -> int:
@@ -137,7 +165,18 @@ class Launcher:
             if not self._running:
                 self._empty_scratch()
 
+    def _await_parent(self) -> None:
+        if self._is_starting and not self._failure:
+            self._is_starting = False
+            try:
+                self._answer()
+            except WorkerLost:
+                self._failure = OSError("Python ended while it was starting and importing NumPy")
+        if self._failure:
+            raise HostFailed(self._failure)
+
     def _empty_scratch(self) -> None:
+        assert self._scratch
         for entry in os.scandir(self._scratch):
             (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
 
@@ -161,26 +200,34 @@ class Launcher:
 
         return Process(child.pid, child.stdin, child.stdout, last_words, reap)
 
-    def _fork(self, last_words: IO[bytes], confine: bool, memory_megabytes: int) -> Process:
+    def _fork(self, last_words: IO[bytes], memory_megabytes: int) -> Process | None:
+        """None if the host refuses to fork. It may still let us start a new Python."""
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         try:
-            request = {"confine": confine, "memory": memory_megabytes}
-            pid = self._ask(request, [their_requests, their_replies, last_words.fileno()])
+            request = {"confine": self._confine != "off", "memory": memory_megabytes}
+            pid, refused = self._ask(request, [their_requests, their_replies, last_words.fileno()])
         finally:
             os.close(their_requests)
             os.close(their_replies)
+        self._lacking = "; ".join(f"{step} failed: {cause}" for step, cause in refused.items())
+        if pid is None:
+            os.close(requests)
+            os.close(replies)
+            if "fork" in refused:
+                return None
+            raise HostFailed(self._lacking)
         streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         return Process(pid, *streams, last_words, lambda: self._ask({"end": pid}, []))
 
-    def _ask(self, request: dict[str, Any], descriptors: list[int]) -> int:
+    def _ask(self, request: dict[str, Any], descriptors: list[int]) -> Any:
         with suppress(ConnectionError):
             socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
-        return int(self._answer())
+        return self._answer()
 
     def _answer(self) -> Any:
         with suppress(ConnectionError):
-            if answer := self._control.recv(1024):
+            if answer := self._control.recv(2**14):
                 return json.loads(answer)
         raise WorkerLost("the process that starts workers has gone")
 

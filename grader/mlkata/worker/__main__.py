@@ -9,15 +9,16 @@ import importlib
 import json
 import os
 import shutil
-import signal
 import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from mlkata.worker.confine import Confinement, Unavailable
-from mlkata.worker.limits import prepare
+from mlkata.worker.confine import LANDLOCK, confinement
+from mlkata.worker.forking import end_worker, fork_worker
+from mlkata.worker.limits import Steps, limits, prepare
 from mlkata.worker.serve import Server
 
 # Loaded once here rather than in every worker. Some also need system libraries that a worker cannot read.
@@ -29,24 +30,23 @@ _PRELOADED = """
 
 def serve_alone(memory_megabytes: int) -> None:
     requests, replies, last_words = os.dup(0), os.dup(1), os.dup(2)
-    prepare(last_words, memory_megabytes)
+    prepare(last_words)
+    for limit in limits(memory_megabytes).values():
+        with suppress(OSError, ValueError):  # the launcher already counts this worker as unconfined
+            limit()
     Server(requests, replies, last_words).serve()
 
 
 def serve_forks(scratch: Path, user: int | None) -> None:
     control = socket.socket(fileno=os.dup(0))
-    confinement, why_not = None, ""
-    try:
-        confinement = Confinement(scratch, user)
-    except Unavailable as error:
-        why_not = str(error)
+    rules = confinement(scratch, user)
     for module in _PRELOADED.split():
         importlib.import_module(module)
     _warm_up()
     gc.freeze()  # a collection in a worker would otherwise copy every inherited page
     workers: set[int] = set()
     try:
-        control.send(json.dumps(why_not).encode())
+        control.send(json.dumps("ready").encode())
         while True:
             message, descriptors, _, _ = socket.recv_fds(control, 1024, 3)
             if not message:
@@ -54,16 +54,21 @@ def serve_forks(scratch: Path, user: int | None) -> None:
             request = json.loads(message)
             if "end" in request:
                 workers.remove(request["end"])
-                answer = _end(request["end"])
-            else:
-                answer = _fork(control, descriptors, confinement if request["confine"] else None, request["memory"])
-                workers.add(answer)
-            control.send(json.dumps(answer).encode())
+                control.send(json.dumps(end_worker(request["end"])).encode())
+                continue
+            wanted = limits(request["memory"]) | (rules if request["confine"] else {})
+            worker, refused = _fork(control, descriptors, wanted)
+            if worker:
+                workers.add(worker)
+            if user is not None and refused.keys() == {LANDLOCK}:
+                # File permissions do instead, in a container that holds one student's work and keeps the bank private.
+                refused = {}
+            control.send(json.dumps([worker, refused]).encode())
     except ConnectionError:
         return
     finally:
         for worker in workers:
-            _end(worker)
+            end_worker(worker)
         shutil.rmtree(scratch, ignore_errors=True)
 
 
@@ -74,25 +79,16 @@ def _warm_up() -> None:
         routine(matrix @ matrix)
 
 
-def _fork(control: socket.socket, descriptors: list[int], confinement: Confinement | None, memory: int) -> int:
-    worker = os.fork()
-    if worker == 0:
-        try:
-            control.close()
-            prepare(descriptors[2], memory)
-            if confinement:
-                confinement.apply()
-            Server(*descriptors).serve()
-        finally:
-            os._exit(1)
-    for descriptor in descriptors:
-        os.close(descriptor)
-    return worker
+def _fork(control: socket.socket, descriptors: list[int], wanted: Steps) -> tuple[int | None, dict[str, str]]:
+    def detach() -> None:
+        control.close()
+        prepare(descriptors[2])
 
-
-def _end(worker: int) -> int:
-    os.kill(worker, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+    try:
+        return fork_worker({"setting up a worker and its timers": detach}, wanted, lambda: Server(*descriptors).serve())
+    finally:
+        for descriptor in descriptors:
+            os.close(descriptor)
 
 
 if sys.argv[1] == "alone":

@@ -4,10 +4,13 @@ import errno
 import os
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from mlkata.worker.limits import Steps
 
 if TYPE_CHECKING:
     from landlockpy import Ruleset
@@ -22,43 +25,49 @@ _SYSTEM_CALLS = """
     ppoll pause getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
 """
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
+LANDLOCK = "Landlock (Linux 5.13 or later)"
 
 
-class Unavailable(Exception):
-    """This machine cannot confine a worker. The message says why."""
-
-
-class Confinement:
+def confinement(scratch: Path, user: int | None) -> Steps:
     """Rules that are built once and then applied in each forked worker, while it has only one thread.
 
-    With `user`, root hands each worker to that user id. File permissions can then do without Landlock, in a
-    container that holds one student's work and keeps the bank private.
+    With `user`, root hands each worker to that user id.
     """
+    steps: Steps = {} if user is None else {f"the change to user {user}": lambda: _become(user, scratch)}
+    return steps | {
+        LANDLOCK: _built(lambda: _applying(_file_rules(scratch))),
+        "seccomp": _built(lambda: _call_rules().load),
+    }
 
-    def __init__(self, scratch: Path, user: int | None) -> None:
+
+def _built(build: Callable[[], Callable[[], object]]) -> Callable[[], object]:
+    """A step that cannot be built fails when it is applied, like one that the host refuses only then."""
+    try:
         if sys.platform != "linux":
-            raise Unavailable("confinement needs Linux")
-        import landlockpy
+            raise OSError("confinement needs Linux")
+        return build()
+    except Exception as error:
+        cause = error
 
-        if user is None and not landlockpy.supported():
-            raise Unavailable("this kernel has no Landlock (Linux 5.13 or later, with Landlock enabled)")
-        if user is not None:
-            if os.geteuid() != 0:
-                raise Unavailable("only root can run workers as another user")
-            os.chown(scratch, user, user)
-        self._user = user
-        self._files = _file_rules(scratch) if landlockpy.supported() else None
-        self._calls = _call_rules()
+    def fail() -> None:
+        raise cause
 
-    def apply(self) -> None:
-        if self._user is not None:
-            os.setgroups([])
-            os.setgid(self._user)
-            os.setuid(self._user)
-        if self._files:
-            self._files.restrict()
-            self._files.close()
-        self._calls.load()
+    return fail
+
+
+def _become(user: int, scratch: Path) -> None:
+    os.chown(scratch, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
+def _applying(rules: "Ruleset") -> Callable[[], None]:
+    def apply() -> None:
+        rules.restrict()
+        rules.close()
+
+    return apply
 
 
 def _file_rules(scratch: Path) -> "Ruleset":
@@ -82,7 +91,7 @@ def _call_rules() -> Any:
     try:
         from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
     except RuntimeError as error:
-        raise Unavailable("libseccomp is not installed") from error
+        raise OSError("libseccomp is not installed") from error
     rules = SyscallFilter(ERRNO(errno.EACCES))
     for name in _SYSTEM_CALLS.split():
         rules.add_rule(ALLOW, name)

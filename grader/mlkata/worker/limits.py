@@ -5,16 +5,19 @@ import os
 import random
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
+# Things to do in a new worker, in order, by the name that a message about the host gives them.
+Steps = dict[str, Callable[[], object]]
+
 _LARGEST_FILE = 2**22
 
 
-def prepare(last_words: int, memory_megabytes: int) -> None:
-    """Detach from the terminal and set the limits. `last_words` gets the stack if the process dies."""
+def prepare(last_words: int) -> None:
+    """Detach from the terminal. `last_words` gets the stack if the process dies."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
@@ -26,12 +29,24 @@ def prepare(last_words: int, memory_megabytes: int) -> None:
     np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
     if sys.platform == "win32":
         return
-    import resource
-
     faulthandler.register(signal.SIGVTALRM, last_words, all_threads=False)
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
-    with suppress(FileNotFoundError):  # only Linux has this file, and only Linux enforces the limit
+    signal.setitimer(signal.ITIMER_PROF, 0)  # a host that refuses timers must do so before there is code to blame
+
+
+def limits(memory_megabytes: int) -> Steps:
+    if sys.platform == "win32":
+        return {}
+    import resource
+
+    def limit_memory() -> None:
         in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (in_use + memory_megabytes * 2**20,) * 2)
+
+    steps: Steps = {
+        "the limit on core dumps": lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
+        "the limit on file size": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE,) * 2),
+    }
+    if sys.platform == "linux":  # no other system enforces it
+        steps["the limit on memory"] = limit_memory
+    return steps
