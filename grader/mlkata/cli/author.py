@@ -15,6 +15,7 @@ from mlkata import audit as auditing
 from mlkata.audit.findings import Findings, Gate
 from mlkata.bank import Bank, builtin_root, scaffold
 from mlkata.errors import UserError, unknown
+from mlkata.origin import is_handed_in
 from mlkata.render.terminal import console
 
 AtLeastOne = Annotated[int, Parameter(validator=validators.Number(gte=1))]
@@ -24,6 +25,8 @@ _CORES = os.cpu_count() or 1
 
 
 def _nearby_bank() -> Path | None:
+    if is_handed_in(Path()):
+        raise UserError("This folder is among a course's submissions, so it is no bank of yours. Give one with --bank.")
     return next((folder for folder in (Path(), _USUAL_FOLDER) if (folder / "solutions").is_dir()), None)
 
 

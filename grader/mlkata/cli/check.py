@@ -7,6 +7,7 @@ from cyclopts import Parameter, validators
 
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher, WorkerLost
+from mlkata.learn.strangers import warn_if_passed_over, warn_if_unconfined
 
 if TYPE_CHECKING:
     from mlkata.learn.targets import Target
@@ -53,12 +54,14 @@ def check(
         from mlkata.learn.targets import find_target
         from mlkata.practice import Cases, Checker, session_for
 
+        warn_if_passed_over(paths[0] if paths else Path())
         target = find_target(paths, topic, exercise, bank or [])
         cases = Cases(target.workspace.cases_folder) if target.workspace and seed is None else Cases(seed=seed or 0)
         if not json:
             from mlkata.render.terminal import console, print_result
         try:
             with session_for(launcher, target.submission, target.selection, target.graded) as session:
+                warn_if_unconfined(launcher, target.workspace if target.is_own else None)
                 result = Checker(target.bank, cases, session).check(target.selection)
         except WorkerLost as error:
             raise UserError(f"The code could not be checked: {error}.") from error

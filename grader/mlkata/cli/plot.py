@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from mlkata.cli.check import Banks, Flag
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher, WorkerLost
+from mlkata.learn.strangers import ignore_strange_matplotlibrc, warn_if_passed_over, warn_if_unconfined
 from mlkata.learn.workspace import Workspace
 
 
@@ -36,14 +37,16 @@ def plot(
     bank
         A private bank's folder, whose topics come before the built-in ones.
     """
+    workspace = Workspace.find()
     with Launcher("if possible") as launcher:
+        ignore_strange_matplotlibrc(workspace)
         from mlkata.learn.files import shown
         from mlkata.learn.path import current_exercise, topic_of
         from mlkata.learn.pictures import save_pictures
         from mlkata.learn.targets import find_target
         from mlkata.render.terminal import console, say
 
-        workspace = Workspace.find()
+        warn_if_passed_over(file or Path())
         if not topic and not file and workspace:
             topic = topic_of(current_exercise(workspace) or "")
         target = find_target([file] if file else [], topic and topic.removesuffix(".py"), None, bank or [])
@@ -51,10 +54,13 @@ def plot(
             raise UserError(f"Say which topic to draw: {', '.join(target.selection)}.")
         (name,) = target.selection
         path = output or (workspace.root if workspace else Path()) / "plots" / f"{name}.png"
+        if not output and not workspace and (path.is_symlink() or path.parent.is_symlink()):
+            raise UserError(f"{path} leads through a link. Say where to draw with --output.")
         try:
             problems = save_pictures(launcher, target.bank.topic(name), target.submission, path)
         except WorkerLost as error:
             raise UserError(f"The code could not be run: {error}.") from error
+    warn_if_unconfined(launcher, target.workspace if target.is_own else None)
     out = console()
     for problem in problems:
         say(out, problem, "yellow")

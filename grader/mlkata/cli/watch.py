@@ -2,6 +2,7 @@
 
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher
+from mlkata.learn.strangers import ignore_strange_matplotlibrc
 from mlkata.learn.workspace import Workspace
 
 
@@ -14,6 +15,7 @@ def watch(start: str | None = None, /) -> None:
         The topic or exercise to start at. By default, where you left off.
     """
     workspace = Workspace.here()
+    ignore_strange_matplotlibrc(workspace)
     with Launcher("if possible") as launcher:
         from mlkata.learn.coach import Coach
         from mlkata.learn.files import require_file

@@ -39,12 +39,13 @@ def init(folder: Path, /, *topics: str, notebook: Flag = False, bank: Banks = No
     workspace = Workspace(folder)
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Give the name of a folder.")
-    gone = [path for path in workspace.private_banks if not path.is_dir()]
-    remembered = [path for path in workspace.private_banks if path not in gone]
-    private = list(dict.fromkeys([*(path.resolve() for path in bank or []), *remembered]))
+    if not workspace.is_sealed and (reason := workspace.why_unsafe_to_write()):
+        raise UserError(f"{folder} cannot be your workspace, because {reason}.")
+    gone = [path for path in workspace.named_banks if not path.is_dir()]
+    private = list(dict.fromkeys([*(path.resolve() for path in bank or []), *workspace.private_banks(bank or [])]))
     opened = bank_for(None, private)
     chosen = [opened.topic(name) for name in opened.select([opened.topic(t).name for t in topics] or opened.names)]
-    files.write(workspace.settings_file, workspace.settings_with(private))
+    workspace.save(private)
     suffix = ".ipynb" if notebook else ".py"
     added, kept = fill(workspace, chosen, suffix)
     out = console()

@@ -18,6 +18,7 @@ from mlkata.course.database import Database
 from mlkata.course.records import Plan
 from mlkata.course.settings import FILE, read_settings
 from mlkata.errors import UserError, unknown
+from mlkata.origin import is_course, is_handed_in
 
 
 class Student(NamedTuple):
@@ -54,10 +55,10 @@ class Course:
 
     @classmethod
     def find(cls, start: Path | None = None) -> Self:
-        """The course that the current folder is in."""
+        """The course that the current folder is in. One that a student has handed in does not count."""
         start = (start or Path()).resolve()
         for folder in (start, *start.parents):
-            if (folder / FILE).is_file() and (folder / "nbgrader_config.py").is_file():
+            if is_course(folder) and not is_handed_in(folder):
                 return cls(folder)
         raise UserError("This folder is not in a course. Go to one, or make one with `mlkata course DIR`.")
 

@@ -24,17 +24,17 @@ class Target(NamedTuple):
 
 
 def bank_for(workspace: Workspace | None, private: Sequence[Path]) -> Bank:
-    if workspace and not private:
-        return workspace.bank
-    return Bank.with_builtin([*private, *(workspace.private_banks if workspace else [])])
+    if not workspace:
+        return Bank.with_builtin(private)
+    if private:
+        workspace.bank = workspace.bank_with(private)
+    return workspace.bank
 
 
 def find_target(paths: Sequence[Path], topic: str | None, exercise: str | None, private: Sequence[Path]) -> Target:
     """A path that does not exist may be a name, as in `mlkata check ridge`."""
     workspace = (Workspace.find(paths[0]) if paths else None) or Workspace.find()
     bank = bank_for(workspace, private)
-    if workspace:
-        workspace.bank = bank
     if topic:
         bank.topic(topic)
     choices = [_as_choice(bank, path, workspace) for path in paths if not path.exists()]

@@ -83,7 +83,7 @@ def test_a_large_failing_input_is_shrunk(learner, monkeypatch):
 def test_a_damaged_cache_or_progress_file_does_not_stop_a_check(learner):
     learner.write("ridge_objective", OBJECTIVE)
     learner.run("check")
-    for path in [*learner.root.glob(".mlkata/cases/*"), learner.root / ".mlkata/progress.db"]:
+    for path in [*learner.root.glob(".mlkata/cases*/*"), learner.root / ".mlkata/progress.db"]:
         path.write_bytes(b"not what it was" * 100)
     code, printed, errors = learner.run("check", "ridge_objective", "--json")
     assert (code, json.loads(printed)["score"]) == (0, 2)
