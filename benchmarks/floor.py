@@ -11,9 +11,10 @@ from typing import NamedTuple
 from benchmarks.classes import NAME, GradedClass
 from benchmarks.measuring import Failed
 from mlkata.course.course import Course
-from mlkata.course.intake import interpret, read_files
+from mlkata.course.intake import read_files
 from mlkata.demo.students import HALF_MISTAKEN
 from mlkata.judge import InProcess, judge
+from mlkata.submission import Outline, find_work
 from mlkata.wire import Returned, Run
 from mlkata.worker.running import StandIn
 
@@ -54,9 +55,9 @@ def _judge_all(root: Path, passed: dict[str, dict[str, bool]]) -> Floor:
         _ = bank.topic(name).checks  # importing the bank is not judging
     judging = calls = 0.0
     for student, expected in passed.items():
-        modules = interpret(read_files(assignment.submitted(student)), assignment.exercises).modules
+        modules = find_work(read_files(assignment.submitted(student)), assignment.exercises).modules
         start = time.process_time()
-        runner = _Timed(modules)
+        runner = _Timed(Outline(modules, assignment.exercises))
         result = judge(bank, recordings, runner)
         judging += time.process_time() - start
         calls += runner.seconds

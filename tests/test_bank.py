@@ -6,7 +6,7 @@ from mlkata.audit import audit
 from mlkata.bank import Bank, builtin_root
 from mlkata.bank.scaffold import new_topic
 from mlkata.judge import Launcher, Session, judge, record
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 
 BANK = Bank([builtin_root()])
 
@@ -32,5 +32,5 @@ def test_a_renamed_fork_grades_the_reference_in_a_confined_worker(name, tmp_path
     fork = bank.topic("forked")
     assert fork.stub == BANK.topic(name).stub
     assert fork.mistakes == BANK.topic(name).mistakes
-    with Launcher() as launcher, Session(launcher, one_module("forked", fork.text("reference")), ["forked"]) as session:
+    with Launcher() as launcher, Session(launcher, outline_of("forked", fork.text("reference"))) as session:
         assert judge(bank, [record(fork, seed=1, mistakes=False)], session).passed

@@ -1,8 +1,8 @@
 """Checking one's own code. The verdict is the judge's; this records and runs no more than it has to."""
 
 import random
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from mlkata.judge.session import Session
 from mlkata.judge.versions import files_version
 from mlkata.portable.faults import FINAL
 from mlkata.portable.result import ExerciseResult, Failure, Result
-from mlkata.submission import Submission, imported_names
+from mlkata.submission import Outline, Submission
 from mlkata.wire import Reach
 
 # An input with no more digits than this can be worked by hand, so it is not worth shrinking.
@@ -168,7 +168,7 @@ class Checker:
 
     def _is_written(self, exercise: str) -> bool:
         topic, _, name = exercise.partition(".")
-        return name in self.runner.loaded.written.get(topic, ())
+        return name in self.runner.loaded.written.get(topic, ()) or len(self.runner.outline.readings(topic, name)) > 1
 
     def _split(self, exercise: str) -> tuple[Topic, str]:
         topic, _, name = exercise.partition(".")
@@ -184,14 +184,10 @@ def failure_in(result: ExerciseResult) -> Failure | None:
     return check.failure if check else None
 
 
-@contextmanager
 def session_for(
-    launcher: Launcher, submission: Submission, topics: Collection[str], also_graded: Collection[str] = ()
-) -> Iterator[Session]:
+    launcher: Launcher, bank: Bank, submission: Submission, topics: Collection[str], also_graded: Collection[str] = ()
+) -> Session:
     """A worker with these topics loaded, and those of `also_graded` that they import."""
-    needed = list(topics)
-    for module in needed:
-        needed += sorted(imported_names(submission[module]) & submission.keys() - set(needed))
-    graded = [module for module in needed if module in topics or module in also_graded]
-    with Session(launcher, {module: submission[module] for module in needed}, graded) as session:
-        yield session
+    imported = Outline(submission, {}).with_imports(topics)
+    graded = [module for module in imported if module in topics or module in also_graded]
+    return Session(launcher, Outline(submission, {topic: bank.topic(topic).exercises for topic in graded}))

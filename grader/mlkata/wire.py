@@ -1,7 +1,7 @@
 """What passes between the judge and a worker: MessagePack frames of plain data, never pickles."""
 
 import struct
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import msgspec
 import numpy as np
@@ -58,11 +58,39 @@ def _unpacked(code: int, data: memoryview) -> Any:
 unpack = Decoder(ext_hook=_unpacked).decode
 
 
-class Cell(msgspec.Struct, frozen=True):
-    """A notebook cell or a whole module. `place` is how feedback refers to it."""
+class Step(msgspec.Struct, frozen=True, array_like=True):
+    """A top-level statement for a worker to run. `place` is how feedback refers to its cell or file."""
 
     place: str
-    source: str
+    line: int
+    text: str
+    binds: list[str]
+    # Running a "definition" or "stub" evaluates nothing. No answer needs a "demo", so it gets little time.
+    role: Literal["definition", "stub", "needed", "demo"]
+    # Those of `binds` that must stay functions, whatever it assigns.
+    keeps: list[str] = []
+    # Why it cannot be run at all.
+    fault: Fault | None = None
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """One reading of a submission."""
+
+    # By the name that imports them.
+    modules: dict[str, list[Step]]
+    packages: list[str]
+    topics: list[str]
+    # Handed-in files that the code names, for its working folder.
+    files: dict[str, bytes]
+
+    def listings(self) -> dict[str, list[str]]:
+        """Each place's lines as they are run, blank where no statement stands."""
+        found: dict[str, list[str]] = {}
+        for step in (step for steps in self.modules.values() for step in steps):
+            lines, own = found.setdefault(step.place, []), [f"{line}\n" for line in step.text.split("\n")]
+            lines += ["\n"] * (step.line - 1 - len(lines))
+            lines[step.line - 1 : step.line - 1 + len(own)] = own
+        return found
 
 
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,6 +101,8 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     submission_seconds: float = 600.0
     waiting_seconds: float = 10.0
     memory_megabytes: int = 512
+    # For each top-level statement that an answer needs, such as one that fills a table.
+    statement_seconds: float = 30.0
 
 
 class Message(msgspec.Struct, array_like=True, tag=True):
@@ -80,10 +110,9 @@ class Message(msgspec.Struct, array_like=True, tag=True):
 
 
 class Load(Message):
-    """Load the modules named in `topics`, without the top-level statements that ended an earlier worker."""
+    """Run a plan, without the top-level statements that ended an earlier worker."""
 
-    modules: dict[str, list[Cell]]
-    topics: list[str]
+    plan: Plan
     skipped: list[tuple[str, int]]
     limits: Limits
 
@@ -96,8 +125,8 @@ class Run(Message):
     banned: list[str]
     calls: list[bytes]
     first: int = 0
-    # Functions, as topic.name, whose calls go back to the judge.
-    replaced: list[str] = []
+    # Functions, as topic.name, whose calls go back to the judge, with the names of their parameters.
+    replaced: dict[str, list[str]] = {}
 
 
 class Reach(Message):

@@ -13,10 +13,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks 
 BURN = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 1: pass\n"
 IN_A_WORKER = f"""
 from mlkata.judge import Launcher, Session
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 from mlkata.wire import Run, pack
 source = "def f():\\n    " + {BURN!r}.replace("\\n", "\\n    ")
-with Launcher("if possible") as launcher, Session(launcher, one_module("t", source), ["t"]) as session:
+with Launcher("if possible") as launcher, Session(launcher, outline_of("t", source)) as session:
     assert not session.run(Run("t", "f", [], [pack(())] * 2))[-1].fault
 """
 IN_AN_ORPHAN = f"import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', {BURN!r}])"

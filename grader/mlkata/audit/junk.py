@@ -10,7 +10,7 @@ from mlkata.audit.findings import Findings
 from mlkata.bank import Bank, Topic
 from mlkata.errors import BankError
 from mlkata.judge import InProcess, Recording, judge
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 from mlkata.portable.result import ExerciseResult
 from mlkata.portable.values import plain
 from mlkata.wire import Returned, Run, pack, unpack
@@ -24,7 +24,7 @@ class _Doctored(InProcess):
     """The solution, with every answer passed through `doctor`."""
 
     def __init__(self, topic: Topic) -> None:
-        super().__init__(one_module(topic.name, topic.solution))
+        super().__init__(outline_of(topic.name, topic.solution))
         self.doctor: Doctor = lambda arguments, right: right
         self._right: dict[tuple[str, bytes], bytes] = {}
 

@@ -6,7 +6,7 @@ from mlkata.bank import Bank, Topic
 from mlkata.bank.manifest import read_toml
 from mlkata.bank.mistakes import used_by
 from mlkata.judge import Launcher, Recording, Session, judge
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 from mlkata.wire import Limits
 
 LEAST_KILLED = 0.95
@@ -22,7 +22,7 @@ def audit_mutants(bank: Bank, topic: Topic, recording: Recording, findings: Find
     with Launcher("if possible") as launcher:
 
         def passes(source: str, exercises: list[str]) -> bool:
-            with Session(launcher, one_module(topic.name, source), [topic.name], _LIMITS) as session:
+            with Session(launcher, outline_of(topic.name, source, topic.exercises), _LIMITS) as session:
                 return all(judge(bank, [recording.only([name])], session).passed for name in exercises)
 
         if not passes(topic.solution, list(topic.exercises)):

@@ -1,6 +1,5 @@
 """The `mlkata` command. A command's module is imported only when it is run, to keep start-up short."""
 
-import os
 import sys
 
 from cyclopts import App, CycloptsError, Group
@@ -61,10 +60,6 @@ def _app() -> App:
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 if all went well, 1 if something did not pass, and 2 for unusable input or usage."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and arguments[0] not in _COMMANDS["Learning"]:
-        # A pool's processes would import from the current folder, which may be a submission. A learner's commands
-        # have no pool, and may start an editor.
-        os.environ["PYTHONSAFEPATH"] = "1"
     try:
         code = _app()(arguments or _without_arguments(), exit_on_error=False)
     except CycloptsError:

@@ -60,7 +60,7 @@ def check(
         if not json:
             from mlkata.render.terminal import console, print_result
         try:
-            with session_for(launcher, target.submission, target.selection, target.graded) as session:
+            with session_for(launcher, target.bank, target.submission, target.selection, target.graded) as session:
                 warn_if_unconfined(launcher, target.workspace if target.is_own else None)
                 result = Checker(target.bank, cases, session).check(target.selection)
         except WorkerLost as error:
@@ -95,12 +95,14 @@ def _debug(target: "Target", result: "Result") -> None:
     from mlkata.learn.debugging import debug
     from mlkata.practice import failure_in
     from mlkata.render.terminal import console, say
+    from mlkata.submission import Outline
 
     for exercise in result.exercises:
         failure = failure_in(exercise)
         if failure and failure.calls:
             advice = "`n` runs a line, `p NAME` prints a value, `c` runs on and `q` quits."
             say(console(), f"\nDebugging {exercise.name}. {advice}", "bold")
-            debug(target.submission, exercise, failure.calls[-1])
+            outline = Outline(target.submission, {exercise.topic: target.bank.topic(exercise.topic).exercises})
+            debug(outline, exercise, failure.calls[-1])
             return
     say(console(), "There is no failing input to debug.")

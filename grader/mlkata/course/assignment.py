@@ -1,6 +1,7 @@
 """One assignment as it stands: its items and policy, its frozen cases, and each student's record."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from functools import cached_property
@@ -10,9 +11,13 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from mlkata.course.gradebook import Gradebook
+from mlkata.course.intake import Questions
 from mlkata.course.records import Item, Plan, Record, Rules
 from mlkata.course.snapshot import Snapshot
 from mlkata.errors import UserError, unknown
+from mlkata.submission import Unreadable, read_file
+from mlkata.submission.documents import Document
+from mlkata.submission.written import line_key
 
 if TYPE_CHECKING:
     from mlkata.bank import Bank
@@ -74,6 +79,18 @@ class Assignment:
     @property
     def recordings(self) -> list["Recording"]:
         return self.snapshot.recordings
+
+    @cached_property
+    def questions(self) -> Questions:
+        written = [item for item in self.items if item.kind == "written"]
+        texts = [item.version for item in written]
+        for topic in self.titles if written else []:
+            texts.append(self.bank.topic(topic).stub.module())
+            with suppress(Unreadable):
+                handout = self.course.release / self.name / f"{topic}.ipynb"
+                texts += [passage.text for passage in Document(handout.name, read_file(handout)).passages]
+        asked = {item.topic: [each.answer_cell for each in written if each.topic == item.topic] for item in written}
+        return Questions(asked, frozenset(line_key(line) for text in texts for line in text.split("\n")))
 
     @cached_property
     def due(self) -> datetime | None:

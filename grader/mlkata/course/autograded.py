@@ -20,16 +20,10 @@ def autograded_notebook(assignment: Assignment, mark: Mark, topic: str) -> str:
     assert mark.result
     # nbgrader can turn this notebook into feedback, so it shows no more than feedback may.
     result = mark.result.concealed() if assignment.is_concealed else mark.result
-    waiting = {exercise.name: exercise for exercise in result.exercises if exercise.topic == topic}
     cells = [markdown_cell(f"# {assignment.titles[topic]}")]
-    for grade_id, source in mark.answer_cells[topic]:
-        if grade_id in waiting:
-            exercise = waiting.pop(grade_id)
-            cells += _exercise_cells(mark.items[exercise.id].item, source, exercise)
-        else:
-            cells.append(code_cell(source))
-    for exercise in waiting.values():
-        cells += _exercise_cells(mark.items[exercise.id].item, f"# {exercise.name} has no cell of its own.", exercise)
+    for exercise in (exercise for exercise in result.exercises if exercise.topic == topic):
+        source = "\n\n\n".join(part.text for part in exercise.code) or f"# {exercise.name} has no answer."
+        cells += _exercise_cells(mark.items[exercise.id].item, source, exercise)
     for each in mark.items.values():
         if each.item.topic == topic and each.item.kind == "written":
             cells += _question_cells(each)

@@ -53,9 +53,20 @@ def _pool(snapshot: Snapshot, confine: Confine, jobs: int) -> Iterator[Executor]
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     # The pipe closes first, so that an interrupted pool does not finish its jobs before it ends.
-    with ProcessPoolExecutor(jobs, context, _start_pool_process, (theirs, confine)) as pool, theirs, ours:
+    with _safe_path(), ProcessPoolExecutor(jobs, context, _start_pool_process, (theirs, confine)) as pool, theirs, ours:
         yield Executor(lambda job: pool.submit(run_job, job, snapshot.folder), lambda: _JOBS_PER_WORKER * jobs)
         pool.shutdown()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A pool's processes would import from the current folder, which may be a submission."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before
 
 
 def _start_pool_process(lifeline: Connection, confine: Confine) -> None:

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mlkata.course.pages import page
-from mlkata.portable.result import ExerciseResult, Result
-from mlkata.render.answers import Excerpt, answers
-from mlkata.wire import Cell
+from mlkata.portable.result import Excerpt, ExerciseResult, Result
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,6 @@ class Feedback:
     topic: str
     # Always the whole result: the page conceals it if asked to.
     result: Result
-    # The student's source for this topic, in which each exercise's code is found.
-    cells: Sequence[Cell] = ()
     # By exercise name. An exercise that is left out keeps the score in `result`.
     marks: Mapping[str, FinalMark] = field(default_factory=dict)
     written: Sequence[WrittenAnswer] = ()
@@ -71,9 +67,8 @@ class _Shown:
 
 def feedback_page(feedback: Feedback) -> str:
     result = feedback.result.concealed() if feedback.concealed else feedback.result
-    code = answers(feedback.cells, [exercise.name for exercise in result.exercises])
     exercises = [
-        _Shown(one, feedback.marks.get(one.name) or FinalMark(one.score, one.max_score), code.get(one.name, []))
+        _Shown(one, feedback.marks.get(one.name) or FinalMark(one.score, one.max_score), one.code)
         for one in result.exercises
     ]
     marks: list[FinalMark | WrittenAnswer] = [*(exercise.mark for exercise in exercises), *feedback.written]

@@ -77,7 +77,14 @@ def _updates(assignment: Assignment, students: Sequence[str], running: Executor,
                 yield update
                 continue
             known = [] if force else _still_standing(assignment, record.graded, handed_in)
-            job = Job(files, handed_in.files_hash, assignment.rules, assignment.course.settings.confine, known)
+            job = Job(
+                files,
+                handed_in.files_hash,
+                assignment.rules,
+                assignment.course.settings.confine,
+                known,
+                assignment.questions,
+            )
             pending[running.submit(job)] = update
             while len(pending) >= running.width():
                 yield from finished()

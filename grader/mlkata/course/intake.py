@@ -1,54 +1,68 @@
 """From a folder in submitted/ to what gets graded. Nothing here changes the folder."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
-from mlkata.course.receipt import LATE, SECRET, TIMESTAMP
-from mlkata.submission import Document, Files, Submission, Unreadable, find_work, read_file, read_folder
+import msgspec
 
-__all__ = ["Intake", "Unreadable", "interpret", "read_files"]
+from mlkata.course.receipt import LATE, SECRET, TIMESTAMP
+from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.values import printable
+from mlkata.submission import Files, Unreadable, Work, read_folder
+from mlkata.submission.files import is_code, is_zip
+from mlkata.submission.finding import listing
 
 # An import leaves this, with the cause in it, in place of files that it had to refuse.
 NOT_IMPORTED = "not_imported.txt"
+NOT_IN_PLACE = "*Nothing is written under this question.*"
+LOOK_IN = "*The answer may be in:*"
 
 
-@dataclass(frozen=True)
-class Intake:
-    """`written` and `answer_cells` have every assigned topic. `modules` lacks those with no file."""
+class Questions(msgspec.Struct, frozen=True):
+    """An assignment's written questions."""
 
-    modules: Submission
-    # Answers by grade_id. An unanswered question is absent.
-    written: dict[str, dict[str, str]]
-    # The student's code in order. Each exercise's grade_id stands on one cell at most.
-    answer_cells: dict[str, list[tuple[str | None, str]]]
+    # Their grade_ids, by topic.
+    asked: dict[str, list[str]] = {}
+    # The `line_key` of every line that was handed out, to tell the student's text from ours.
+    given: frozenset[str] = frozenset()
 
 
 def read_files(folder: Path) -> Files:
-    """The notebooks, modules and archives in a student's folder, and the bare names of its other files."""
+    """A student's files, less those that say when the work came."""
     if folder.is_symlink():
         raise Unreadable(f"The folder {folder.name} is a link, which is never followed.")
-    files = read_folder(folder)
-    note = folder / NOT_IMPORTED
-    if NOT_IMPORTED in files and not any(files.values()) and note.is_file() and not note.is_symlink():
-        raise Unreadable(read_file(note)[:500].decode(errors="replace"))
-    return {name: data for name, data in files.items() if name not in (TIMESTAMP, SECRET, LATE)}
+    files = {name: data for name, data in read_folder(folder).items() if name not in (TIMESTAMP, SECRET, LATE)}
+    if NOT_IMPORTED in files and not any(is_code(name) or is_zip(name) for name in files):
+        raise Unreadable(files[NOT_IMPORTED][:500].decode(errors="replace"))
+    return files
 
 
-def interpret(files: Files, exercises: Mapping[str, Collection[str]]) -> Intake:
-    work = find_work(files, exercises)
-    return Intake(
-        work.modules,
-        {topic: work.written.get(topic, {}) for topic in exercises},
-        {topic: _answer_cells(work.documents.get(topic), names) for topic, names in exercises.items()},
-    )
+def written_answers(work: Work, questions: Questions) -> dict[str, dict[str, str]]:
+    """By topic and grade_id. One is absent only if nothing that was handed in could hold it."""
+    found: dict[str, dict[str, str]] = {}
+    for topic, asked in questions.asked.items():
+        answers, elsewhere = work.writing(topic, questions.given)
+        places = [f"*This text stands elsewhere in the submission:*\n\n{elsewhere}"] if elsewhere else []
+        # The hash makes a new version of a file a new answer.
+        names = [f"{name} ({sha256(data).hexdigest()[:8]})" for name, data in work.may_hold_writing(topic).items()]
+        places += [f"{LOOK_IN} {listing(names)}."] if names else []
+        unplaced = "\n\n".join([NOT_IN_PLACE, *places]) if places else ""
+        found[topic] = {grade_id: text for grade_id in asked if (text := answers.get(grade_id, unplaced))}
+    return found
 
 
-def _answer_cells(document: Document | None, exercises: Collection[str]) -> list[tuple[str | None, str]]:
-    """A cell belongs to the exercise whose graded definition it holds, whatever its metadata says."""
-    code = [code for code in document.code if not code.is_aside or code.defined] if document else []
-    by_precedence = sorted(code, key=lambda cell: not cell.is_aside)
-    homes = {name: cell for cell in by_precedence for name in cell.defined}
-    homes |= {name: cell for cell in by_precedence for name in cell.attempted}
-    grade_ids = {homes[name].number: name for name in reversed(list(exercises)) if name in homes}
-    return [(grade_ids.get(cell.number), cell.source.strip("\n")) for cell in code]
+def with_doubts(result: Result, work: Work) -> Result:
+    """Unread is not zero: say of each exercise what we could not read that might change its score."""
+    exercises = [replace(each, doubt=each.doubt or _doubt(each, work)) for each in result.exercises]
+    return replace(result, exercises=exercises)
+
+
+def _doubt(exercise: ExerciseResult, work: Work) -> str:
+    if exercise.status == "not_attempted":
+        names = work.may_hold_exercise(exercise.topic, exercise.name)
+        return printable(f"No answer was found, but {listing(names)} may hold one.") if names else ""
+    messages = [check.failure.message for check in exercise.checks if check.failure]
+    lost = " ".join(message for message in messages if "FileNotFoundError" in message)
+    names = [name for name in work.files if name.rpartition("/")[2] in lost] if lost else []
+    return printable(f"It needs {listing(names)}, which was handed in but could not be given to it.") if names else ""

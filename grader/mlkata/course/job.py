@@ -11,15 +11,16 @@ from pathlib import Path
 
 import msgspec
 
-from mlkata.course.intake import interpret
+from mlkata.course.intake import Questions, with_doubts, written_answers
 from mlkata.course.records import Graded, Hold, Rules
 from mlkata.course.settings import Confine
 from mlkata.course.snapshot import Snapshot
 from mlkata.errors import BankError, UserError
 from mlkata.judge import CannotConfine, Launcher, Session, WorkerLost, judge
+from mlkata.judge.launcher import HostFailed
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.values import printable
-from mlkata.submission import Files, Submission, Unreadable
+from mlkata.submission import Files, Outline, Submission, Unreadable, find_work
 
 _local = threading.local()
 
@@ -31,6 +32,7 @@ class Job(msgspec.Struct, frozen=True):
     confine: Confine
     # Verdicts that still stand, which are not run again.
     known: list[ExerciseResult]
+    questions: Questions
 
 
 class Shipped(msgspec.Struct, frozen=True):
@@ -58,9 +60,12 @@ def run_job(job: Job, snapshot: Path | Shipped) -> bytes:
     return msgspec.json.encode(hold)
 
 
-def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
+def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded | Hold:
     recordings = snapshot.recordings
-    intake = interpret(job.files, {recording.topic: list(recording.exercises) for recording in recordings})
+    work = find_work(job.files, snapshot.exercises)
+    result = with_doubts(bench.judge(snapshot, work.modules, job.rules, job.confine, job.known), work)
+    if doubts := [f"{each.name}: {each.doubt}" for each in result.exercises if each.doubt]:
+        return Hold(job.files_hash, " ".join(doubts)[:1000], is_in_files=False)
     return Graded(
         job.files_hash,
         snapshot.folder.name,
@@ -68,10 +73,9 @@ def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
         job.rules,
         software(),
         datetime.now(UTC),
-        bench.judge(snapshot, intake.modules, job.rules, job.confine, job.known),
-        intake.modules,
-        intake.written,
-        intake.answer_cells,
+        result,
+        work.modules,
+        written_answers(work, job.questions),
     )
 
 
@@ -113,10 +117,12 @@ class Bench:
     def judge(
         self, snapshot: Snapshot, modules: Submission, rules: Rules, confine: Confine, known: list[ExerciseResult]
     ) -> Result:
-        topics = [recording.topic for recording in snapshot.recordings]
+        outline = Outline(modules, snapshot.exercises)
         try:
-            with Session(self.launcher(confine), modules, topics, rules.limits) as session:
+            with Session(self.launcher(confine), outline, rules.limits) as session:
                 return judge(snapshot.bank, snapshot.recordings, session, known=known, carry=rules.carry_forward)
+        except HostFailed:
+            raise
         except CannotConfine as error:
             raise CannotConfine(
                 f"{error} Grade on Linux or in a container, or accept the risk with `confine` in mlkata.toml."

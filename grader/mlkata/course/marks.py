@@ -15,11 +15,13 @@ from mlkata.course.course import Course, Student
 from mlkata.course.gradebook import Manual
 from mlkata.course.intake import read_files
 from mlkata.course.policy import Lateness
-from mlkata.course.receipt import LATE, Receipt, read_receipt
+from mlkata.course.receipt import Receipt, read_receipt
 from mlkata.course.records import TOTAL, Graded, Item, Override, Record
 from mlkata.course.snapshot import files_hash
 from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.scoring import partial_credit
 from mlkata.submission import Submission, Unreadable
+from mlkata.submission.files import is_code, is_zip
 
 # "ungraded": never graded, or the files, checks or limits have changed since. `mlkata grade` settles it.
 State = Literal["graded", "missing", "held", "ungraded"]
@@ -64,8 +66,6 @@ class Mark:
     override: Override | None = None
     # The source cells that were graded, by module.
     modules: Submission = field(default_factory=dict)
-    # The student's code by topic, as (grade_id or None, source).
-    answer_cells: dict[str, list[tuple[str | None, str]]] = field(default_factory=dict)
 
     @property
     def late_penalty(self) -> float:
@@ -108,8 +108,9 @@ def collect(assignment: Assignment, student: str) -> tuple[HandedIn | None, dict
     if not folder.is_dir():
         return None, {}
     try:
-        files = {name: data for name, data in read_files(folder).items() if name != LATE}
-        return HandedIn(files_hash(files), read_receipt(folder)), files
+        files = read_files(folder)
+        code = {name: data if is_code(name) or is_zip(name) else b"" for name, data in files.items()}
+        return HandedIn(files_hash(code), read_receipt(folder)), files
     except Unreadable as error:
         return HandedIn(files_hash({str(error): b""}), fault=str(error)), {}
 
@@ -155,7 +156,7 @@ def _before_override(assignment: Assignment, student: Student, record: Record, h
         earned[each.item.topic] += each.score or 0
     penalties = {topic: round(max(0, score) * lateness.share, 2) for topic, score in earned.items() if lateness}
     mark = replace(mark, result=result, items=items, penalties=penalties)
-    mark = replace(mark, modules=record.graded.modules, answer_cells=record.graded.answer_cells)
+    mark = replace(mark, modules=record.graded.modules)
     return replace(mark, state="graded", score=max(0, round(mark.raw_score - mark.late_penalty, 2)))
 
 
@@ -190,7 +191,7 @@ def _reason(override: Override | None, score: float | None, item: Item) -> str:
 
 def written_answer(graded: Graded, item: Item) -> str:
     """Empty if the student wrote nothing."""
-    return graded.written[item.topic].get(item.answer_cell, "") if item.kind == "written" else ""
+    return graded.written.get(item.topic, {}).get(item.answer_cell, "") if item.kind == "written" else ""
 
 
 def in_points(result: Result, points: dict[str, float]) -> Result:
@@ -202,7 +203,4 @@ def _rescaled(exercise: ExerciseResult, points: float) -> ExerciseResult:
     if points == exercise.max_score:
         return exercise
     # The score is rounded, and scaling would magnify that, so go back to the checks that earned it.
-    passed = sum(check.status == "passed" for check in exercise.checks) if exercise.score else 0
-    return replace(
-        exercise, score=math.floor(100 * points * passed / len(exercise.checks) + 1e-9) / 100, max_score=points
-    )
+    return replace(exercise, score=partial_credit(points, exercise.checks) if exercise.score else 0.0, max_score=points)

@@ -73,7 +73,6 @@ def _feedback_page(assignment: Assignment, mark: Mark, topic: str) -> str:
         assignment=assignment.name,
         topic=assignment.titles[topic],
         result=Result.of(exercises, mark.result.seed, loading_notes),
-        cells=mark.modules.get(topic, []),
         marks={
             each.item.name: FinalMark(
                 each.score or 0,

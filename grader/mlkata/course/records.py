@@ -75,7 +75,6 @@ class Graded(msgspec.Struct, frozen=True, tag="graded"):
     result: Result
     modules: Submission
     written: dict[str, dict[str, str]]
-    answer_cells: dict[str, list[tuple[str | None, str]]]
 
 
 class Hold(msgspec.Struct, frozen=True, tag="hold"):

@@ -13,7 +13,6 @@ from mlkata.course.marks import HandedIn, Mark, State, collect, mark_of, why_ung
 from mlkata.course.policy import Lateness
 from mlkata.course.publishing import publish
 from mlkata.course.records import TOTAL, Graded, Hold, Item, Record, Standing
-from mlkata.render.answers import answers
 
 _BATCH = 50
 
@@ -132,8 +131,7 @@ def _set_aside_manual_scores(assignment: Assignment, student: str, record: Recor
 def _answer(assignment: Assignment, graded: Graded, item: Item) -> object:
     if item.kind == "written":
         return written_answer(graded, item)
-    code = answers(graded.modules.get(item.topic, []), assignment.exercises[item.topic]).get(item.name, [])
-    return [part.text for part in code], [each.score for each in graded.result.exercises if each.id == item.id]
+    return [([part.text for part in each.code], each.score) for each in graded.result.exercises if each.id == item.id]
 
 
 def _note_change(record: Record, mark: Mark, reasons: list[str], set_aside: list[str]) -> str:

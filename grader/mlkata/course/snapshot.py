@@ -65,6 +65,10 @@ class Snapshot:
 
         return [Recording.decode(path.read_bytes()) for path in self._listed("cases")]
 
+    @property
+    def exercises(self) -> dict[str, list[str]]:
+        return {recording.topic: list(recording.exercises) for recording in self.recordings}
+
     def _listed(self, part: str) -> list[Path]:
         if not (found := sorted((self.folder / part).glob("[0-9]*"))):
             raise BankError(f"The snapshot {self.folder.name} has gone from the course's .mlkata folder. Restore it.")

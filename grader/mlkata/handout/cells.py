@@ -2,11 +2,12 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from mlkata.bank import Topic
-from mlkata.submission.notebooks import TRY_IT_HEADING, UNGRADED_MARK
+from mlkata.submission.cells import TRY_IT_HEADING, UNGRADED_MARK
 
 Json = dict[str, Any]
 
@@ -53,14 +54,13 @@ def exercise_heading(exercise: str, points: float) -> Json:
 
 
 def try_it_cells(topic: Topic) -> list[Json]:
-    """The lesson's "Try it on data" section. Its code is marked, so that grading does not run it."""
+    """The lesson's "Try it on data" section. Its code is in a function, so that it rebinds no name of the student's."""
     section = _TRY_IT.search(topic.lesson)
     parts = _PYTHON_FENCE.split(section[0]) if section else []
-    return [
-        code_cell(f"{UNGRADED_MARK}\n{part}") if index % 2 else markdown_cell(part)
-        for index, part in enumerate(parts)
-        if part.strip()
-    ]
+    body = textwrap.indent("\n".join(parts[1::2]).strip(), "    ")
+    text = [markdown_cell(part) for part in parts[::2] if part.strip()]
+    code = [code_cell(f"{UNGRADED_MARK}\ndef try_it_on_data():\n{body}\n\n\ntry_it_on_data()")] if body else []
+    return [*text[:1], *code, *text[1:]]
 
 
 def counted_points(points: float) -> str:

@@ -17,7 +17,7 @@ from mlkata.handout.cells import (
 )
 from mlkata.handout.packing import setup_source
 from mlkata.judge import Recording
-from mlkata.submission.notebooks import QUESTION_HEADING
+from mlkata.submission.cells import LAST_CHECK_HEADING, QUESTION_HEADING
 from mlkata.wire import Limits
 
 _INSTRUCTIONS = """\
@@ -30,9 +30,18 @@ _INSTRUCTIONS = """\
 - Use NumPy and the standard library only. Prints and plots cost nothing.
 - A call may take {limits.call_seconds:g} s of CPU time, and an exercise {limits.exercise_seconds:g} s in all, with
   {limits.memory_megabytes} MB of memory. The inputs are small, so plain loops are fast enough.
-- Hand in this notebook, as `{topic}.ipynb`.
+- Hand in this notebook, as `{topic}.ipynb`, with any module of your own that it imports.
+
+**How your work is read.** Answers and helpers count in any code cell. If you have bound a name twice, as with a
+leftover draft, the notebook is read in the order that you ran it, from the top as far as the exercise's self-check,
+and from top to bottom. The best result stands, and your feedback names the cells. A demo that fails or is slow costs
+nothing. Other packages are not there when your work is graded, so an optional import takes its fallback.
 
 ---"""
+_LAST_CHECK = f"""{LAST_CHECK_HEADING}
+
+Restart the kernel and run all cells. This one repeats every self-check, so it shows anything that a later cell has
+broken or a deleted cell has taken away. Then save."""
 
 
 def source_notebook(
@@ -41,7 +50,8 @@ def source_notebook(
     """The notebook for the recorded exercises. `points` replaces the manifest's, by exercise or `written-<name>`."""
     limits = limits or Limits()
     conventions, imports = preamble_cells(topic)
-    setup = _tagged(code_cell(setup_source(topic, recording, limits), cellView="form"), "setup", locked=True)
+    folded = code_cell(setup_source(topic, recording, limits), cellView="form", jupyter={"source_hidden": True})
+    setup = _tagged(folded, "setup", locked=True)
     cells = [*lesson_cells(topic, _INSTRUCTIONS.format(limits=limits, topic=topic.name)), conventions, setup, imports]
     for name in recording.exercises:
         cells += _exercise_cells(topic, name, points.get(name, topic.exercises[name].points))
@@ -49,7 +59,8 @@ def source_notebook(
         cells += _question_cells(question, points.get(f"written-{question.name}", question.points))
     if recording.exercises.keys() == topic.exercises.keys():
         cells += try_it_cells(topic)
-    return notebook(cells)
+    every_check = code_cell("\n".join(f'self_check("{name}")' for name in recording.exercises))
+    return notebook([*cells, markdown_cell(_LAST_CHECK), every_check])
 
 
 def _exercise_cells(topic: Topic, name: str, points: float) -> Iterator[Json]:
@@ -57,7 +68,7 @@ def _exercise_cells(topic: Topic, name: str, points: float) -> Iterator[Json]:
     opening, _, body = topic.stub.functions[name].rpartition("\n")
     yield exercise_heading(name, points)
     yield _tagged(code_cell(f"{opening}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"), name, solution=True)
-    yield _tagged(code_cell(f'self_check("{name}", points={points:g})'), f"check-{name}", locked=True, points=points)
+    yield _tagged(code_cell(f'self_check("{name}")'), f"check-{name}", locked=True, points=points)
 
 
 def _question_cells(question: WrittenQuestion, points: float) -> Iterator[Json]:

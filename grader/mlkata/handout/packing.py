@@ -4,7 +4,6 @@ import ast
 import base64
 import copy
 import graphlib
-import re
 import zlib
 from functools import cache
 from importlib.resources import files
@@ -14,7 +13,7 @@ from mlkata.bank import Topic
 from mlkata.judge import Recording
 from mlkata.judge.recorded import Case, RecordedExercise
 from mlkata.portable.values import as_code
-from mlkata.submission.notebooks import SETUP_OPENING
+from mlkata.submission.cells import SETUP_OPENING
 from mlkata.wire import Limits, unpack
 
 # Runs in the student's namespace, and leaves only `self_check` there.
@@ -54,7 +53,8 @@ def _portable_modules() -> list[tuple[str, str]]:
         name = pending.pop()
         if name not in sources:
             sources[name] = (files("mlkata.portable") / f"{name}.py").read_text(encoding="utf-8")
-            needs[name] = re.findall(r"^from \.(\w+) import", sources[name], re.MULTILINE)
+            imports = (node for node in ast.parse(sources[name]).body if isinstance(node, ast.ImportFrom))
+            needs[name] = [node.module for node in imports if node.level and node.module]
             pending += needs[name]
     return [(name, sources[name]) for name in graphlib.TopologicalSorter(needs).static_order()]
 

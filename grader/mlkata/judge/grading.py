@@ -1,21 +1,25 @@
 """Grading a submission against recorded cases."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing
-from dataclasses import replace
-from functools import cache
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from mlkata.bank import Bank, Topic
 from mlkata.judge.recorded import RecordedExercise, Recording
 from mlkata.judge.replay import Replay
 from mlkata.judge.runners import Runner
-from mlkata.judge.scoring import scored, unwritten
 from mlkata.judge.shrinking import shrunk
 from mlkata.judge.standins import StandIns
+from mlkata.portable.faults import Fault
+from mlkata.portable.replay import faults_in
 from mlkata.portable.result import ExerciseResult, Result, Status
+from mlkata.portable.scoring import Task, scored, unwritten
 from mlkata.portable.values import printable
+from mlkata.submission import Reading
 from mlkata.wire import Reach
 
+_MOST_REMARKS = 4
 _CHANGED_ARGUMENTS = "Your function changes an array that it is given. That costs nothing here, but copy it first."
 
 
@@ -44,7 +48,7 @@ def judge(
                 earlier = [results[other] for other in _earlier(topic, name) if carry and other in results]
                 # One that passed only with a stand-in is still wrong for whatever calls it.
                 wrong = {other.id: other.status for other in earlier if other.status != "passed" or other.carried}
-                results[key] = _judge_exercise(bank, topic, recorded, runner, wrong, recording.seed if shrink else None)
+                results[key] = _Trial(bank, topic, recorded, wrong, recording.seed if shrink else None).best(runner)
             graded.append(results[key])
     notes = [printable(note[:500]) for note in runner.loaded.notes[:20]]
     return Result.of(graded, recordings[0].seed if recordings else 0, notes)
@@ -58,42 +62,103 @@ def _earlier(topic: Topic, exercise: str) -> list[str]:
     return list(dict.fromkeys([f"{topic.name}.{name}" for name in before] + required))
 
 
-def _judge_exercise(
-    bank: Bank, topic: Topic, recorded: RecordedExercise, runner: Runner, wrong: dict[str, Status], seed: int | None
-) -> ExerciseResult:
-    """`wrong` holds the earlier exercises that the reference may stand in for, and `seed` is for shrinking."""
-    name = recorded.name
-    if name not in runner.loaded.written.get(topic.name, ()):
-        return unwritten(topic, name, runner)
-    called = runner.reach(Reach(topic.name, name, list(wrong))) if wrong else []
+@dataclass(frozen=True)
+class _Trial:
+    """One exercise of one submission."""
 
-    @cache
-    def carried() -> ExerciseResult:
-        with closing(StandIns(bank, runner, called)) as stand_ins:
-            result = _replayed(topic, recorded, runner, Replay(topic, name, runner, called, stand_ins.answer), seed)
+    bank: Bank
+    topic: Topic
+    recorded: RecordedExercise
+    # The earlier exercises that the reference may stand in for.
+    wrong: dict[str, Status]
+    shrink_seed: int | None
+
+    def best(self, runner: Runner) -> ExerciseResult:
+        """The result of the best reading. Of equally good ones, it is the one that the student likeliest saw."""
+        outline = runner.outline
+        readings = outline.readings(self.topic.name, self.recorded.name)
+        tried: list[tuple[ExerciseResult, Reading]] = []
+        for reading in sorted(readings, key=lambda each: not each.is_whole):  # that one is loaded already
+            with nullcontext(runner) if reading.is_whole else closing(runner.sibling(outline, reading)) as own:
+                tried.append((self._in_reading(own, reading), reading))
+            if tried[-1][0].status == "passed" and not tried[-1][0].carried:
+                break
+        result, reading = max(tried, key=lambda pair: (*_merit(pair[0]), -readings.index(pair[1])))
+        is_passed = result.status == "passed"
+        return replace(
+            result,
+            notes=[
+                *map(printable, islice(outline.remarks(reading, is_passed=is_passed), _MOST_REMARKS)),
+                *result.notes,
+            ],
+            code=outline.excerpts(reading),
+            doubt="" if is_passed else next((each.doubt for each, _ in tried if each.doubt), ""),
+        )
+
+    def _in_reading(self, runner: Runner, reading: Reading) -> ExerciseResult:
+        name = self.recorded.name
+        if name in runner.loaded.written.get(self.topic.name, ()):
+            result = self._with_stand_ins_if_better(runner, reading)
+        else:
+            result = unwritten(self._task(runner))
+        lost = [pair for own in runner.loaded.broken.values() for pair in own.items() if pair[1].version_gap]
+        missed = [fault for lost_name, fault in lost if runner.outline.may_use(reading, lost_name)]
+        return replace(result, doubt=result.doubt or _version_doubt(missed))
+
+    def _with_stand_ins_if_better(self, runner: Runner, reading: Reading) -> ExerciseResult:
+        called = runner.reach(Reach(self.topic.name, self.recorded.name, list(self.wrong))) if self.wrong else []
+        # Waiting once more for a loop that is known to be endless could not improve on a pass.
+        carried = self._carried(runner, reading, called) if any(self.wrong[e] == "timeout" for e in called) else None
+        if carried and carried.status == "passed":
+            return carried
+        result = self._replayed(runner, Replay(self.topic, self.recorded.name, runner))
+        if result.status == "passed" or not called:
+            return result
+        carried = carried or self._carried(runner, reading, called)
+        # For the same score, the stand-in's run is the one that shows this exercise's own mistake.
+        is_better = carried.carried and (carried.score, carried.status == "failed") > (result.score, False)
+        return replace(carried, doubt=carried.doubt or result.doubt) if is_better else result
+
+    def _carried(self, runner: Runner, reading: Reading, called: list[str]) -> ExerciseResult:
+        replaced = {each: self.bank.topic(each.partition(".")[0]).parameters(each.partition(".")[2]) for each in called}
+        # A cache would still hold what the wrong function gave.
+        with (
+            closing(runner.sibling(runner.outline, reading)) if reading.keeps_state else nullcontext(runner) as own,
+            closing(StandIns(self.bank, own, called)) as stand_ins,
+        ):
+            result = self._replayed(own, Replay(self.topic, self.recorded.name, own, replaced, stand_ins.answer))
         return replace(result, carried=list(stand_ins.used))
 
-    # Waiting once more for a loop that is known to be endless could not improve on a pass.
-    if any(wrong[other] == "timeout" for other in called) and carried().status == "passed":
-        return carried()
-    result = _replayed(topic, recorded, runner, Replay(topic, name, runner), seed)
-    if result.status == "passed" or not called or not carried().carried:
-        return result
-    # For the same score, the stand-in's run is the one that shows this exercise's own mistake.
-    is_better = (carried().score, carried().status == "failed") > (result.score, False)
-    return carried() if is_better else result
+    def _replayed(self, runner: Runner, replay: Replay) -> ExerciseResult:
+        task, runs = self._task(runner), replay.all_checks(self.recorded)
+        result = scored(task, runs, ((mistake.named, mistake.failures) for mistake in self.recorded.mistakes))
+        shown = result.first_failure
+        if self.shrink_seed is not None and shown and shown.failure and shown.failure.calls:
+            index = result.checks.index(shown)
+            case, failed = next(iter(runs[index].failed.items()))
+            runs[index].failed[case] = shrunk(replay, self.topic.checks[task.name][index], failed, self.shrink_seed)
+            # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
+            result = replace(result, checks=scored(task, runs, []).checks)
+        notes = [_CHANGED_ARGUMENTS] if replay.changed_arguments else []
+        return replace(result, notes=notes, doubt=_version_doubt(faults_in(runs)))
+
+    def _task(self, runner: Runner) -> Task:
+        topic, name = self.topic, self.recorded.name
+        # What failed in the topic's own file comes last, so it wins over a helper module's name.
+        modules = sorted(runner.loaded.broken.items(), key=lambda item: item[0] == topic.name)
+        graded = runner.loaded.written.keys() - {topic.name}
+        broken = {key: fault for module, own in modules if module not in graded for key, fault in own.items()}
+        return Task(topic.name, name, topic.exercises[name].points, topic.parameters(name), topic.checks[name], broken)
 
 
-def _replayed(
-    topic: Topic, recorded: RecordedExercise, runner: Runner, replay: Replay, shrink_seed: int | None
-) -> ExerciseResult:
-    runs = replay.all_checks(recorded)
-    result = scored(topic, recorded, runs, runner)
-    shown = result.first_failure
-    if shrink_seed is not None and shown and shown.failure and shown.failure.calls:
-        run = next(run for run in runs if run.check.name == shown.name)
-        case, failed = next(iter(run.failed.items()))
-        run.failed[case] = shrunk(replay, run.check, failed, shrink_seed)
-        # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
-        result = replace(result, checks=scored(topic, recorded, runs, runner).checks)
-    return replace(result, notes=[_CHANGED_ARGUMENTS]) if replay.changed_arguments else result
+def _merit(result: ExerciseResult) -> tuple[float, bool, bool]:
+    return result.score, result.status == "passed" and not result.carried, result.status != "not_attempted"
+
+
+def _version_doubt(faults: list[Fault]) -> str:
+    """A line that also fails in a way that every version would is wrong whatever the version."""
+    surely_wrong = {fault.lines[-1] for fault in faults if fault.lines and not fault.version_gap}
+    for fault in faults:
+        if fault.version_gap and surely_wrong.isdisjoint(fault.lines[-1:]):
+            return f"This may be right on another version of Python or NumPy. {printable(fault.version_gap[:300])}"
+    return ""

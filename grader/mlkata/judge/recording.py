@@ -12,12 +12,13 @@ from mlkata.bank.mistakes import Mistake
 from mlkata.errors import BankError
 from mlkata.judge.cases import draw_cases
 from mlkata.judge.recorded import Case, RecordedCheck, RecordedExercise, RecordedMistake, Recording
-from mlkata.judge.replay import CheckRun, Reference, Replay, failures_in
+from mlkata.judge.replay import Reference, Replay
 from mlkata.judge.runners import InProcess
 from mlkata.judge.versions import check_version, exercise_version
 from mlkata.portable.attempt import Arguments, attempt, failure_of
+from mlkata.portable.bans import python_function
 from mlkata.portable.calling import Reply
-from mlkata.portable.rules import python_function
+from mlkata.portable.replay import CheckRun, failures_in
 from mlkata.portable.values import plain
 from mlkata.wire import pack
 

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,33 +14,13 @@ from mlkata.judge.recorded import Case, RecordedExercise
 from mlkata.judge.runners import Runner
 from mlkata.portable.attempt import Arguments, Attempt, attempt
 from mlkata.portable.calling import Reply
-from mlkata.portable.diagnosis import Failures, outcomes
-from mlkata.portable.faults import FINAL, Fault
+from mlkata.portable.faults import Fault
+from mlkata.portable.replay import CheckRun, replay
 from mlkata.portable.values import NotPlain, plain
 from mlkata.wire import UNDECODABLE, Returned, Run, pack, unpack
 from mlkata.worker.running import StandIn
 
 _GARBLED = Fault("crash", "your code interfered with the grader's connection to it")
-
-
-@dataclass
-class CheckRun:
-    check: Check
-    # The failed attempts by case number, smallest case first.
-    failed: dict[int, Attempt] = field(default_factory=dict)
-    finished: bool = False
-
-    @property
-    def passed(self) -> bool:
-        return self.finished and not self.failed
-
-
-def failures_in(runs: list[CheckRun]) -> Failures:
-    return {case: outcomes(failed) for run in runs for case, failed in run.failed.items()}
-
-
-def is_final(problem: object) -> bool:
-    return isinstance(problem, Fault) and problem.cause in FINAL
 
 
 class Reference:
@@ -81,14 +60,14 @@ class Replay:
         topic: Topic,
         exercise: str,
         runner: Runner,
-        replaced: list[str] | None = None,
+        replaced: dict[str, list[str]] | None = None,
         stand_in: StandIn | None = None,
     ) -> None:
         self.changed_arguments = False
         self._topic = topic
         self._exercise = exercise
         self._runner = runner
-        self._replaced = replaced or []
+        self._replaced = replaced or {}
         self._stand_in = stand_in
         self._calls_made = 0
 
@@ -101,19 +80,8 @@ class Replay:
         sent_ahead = iter(
             self._send([call for check in recorded.checks for case in check.cases for call in case.calls])
         )
-        runs = [CheckRun(check) for check in checks]
-        number = 0
-        with np.errstate(all="ignore"):
-            for run, recorded_check in zip(runs, recorded.checks):
-                for case in recorded_check.cases:
-                    tried = self.one_case(run.check, case, sent_ahead, keep_reference)
-                    if tried.problem:
-                        run.failed[number] = tried
-                        if is_final(tried.problem):
-                            return runs
-                    number += 1
-                run.finished = True
-        return runs
+        cases = [check.cases for check in recorded.checks]
+        return replay(checks, cases, lambda check, case: self.one_case(check, case, sent_ahead, keep_reference))
 
     def one_case(
         self, check: Check, case: Case, sent_ahead: Iterator[Returned], keep_reference: bool = False

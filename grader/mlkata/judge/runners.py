@@ -1,21 +1,19 @@
-"""What the judge needs from a submission, and the way to run trusted code without a worker."""
+"""What the judge needs from a submission, and the way to run code without a worker."""
 
-from dataclasses import replace
+from collections.abc import Collection
 from typing import Protocol
 
-from mlkata.portable.faults import SHOWN_LINES, Fault
-from mlkata.portable.result import Line
-from mlkata.portable.values import printable
-from mlkata.submission import Submission
-from mlkata.wire import Cell, Loaded, Reach, Returned, Run
+from mlkata.portable.faults import Fault
+from mlkata.portable.reach import reachable
+from mlkata.portable.scope import Scope
+from mlkata.submission import Outline, Reading, one_module
+from mlkata.wire import Loaded, Reach, Returned, Run
 from mlkata.worker.program import Program
-from mlkata.worker.running import StandIn, reachable, run
-
-_LONGEST_LINE = 200
+from mlkata.worker.running import StandIn, run
 
 
 class Runner(Protocol):
-    submission: Submission
+    outline: Outline
     loaded: Loaded
 
     def run(self, request: Run, stand_in: StandIn | None = None) -> list[Returned]:
@@ -27,29 +25,37 @@ class Runner(Protocol):
     def begin_exercise(self) -> None:
         """Start the clock for an exercise."""
 
-    def trusted(self, topic: str, source: str) -> "Runner":
-        """A runner of the same kind for code of the bank's own."""
+    def sibling(self, outline: Outline, reading: Reading | None = None) -> "Runner":
+        """A runner of the same kind with a program of its own: another reading, or the bank's code."""
 
     def close(self) -> None: ...
 
 
 class InProcess:
-    """Runs a bank's own solutions, variants and mistakes. There are no limits, so never a submission."""
+    """Runs a bank's own code, or a learner's in their own kernel. Nothing confines it, so never a submission."""
 
-    def __init__(self, submission: Submission) -> None:
-        self.submission = submission
-        self.program = Program(submission)
-        self.loaded = self.program.load(list(submission))
+    def __init__(
+        self, outline: Outline, reading: Reading | None = None, *, live: tuple[Scope, Loaded] | None = None
+    ) -> None:
+        """`live` is for functions that exist already, as those in a notebook's cells do."""
+        self.outline = outline
+        if not live:
+            program = Program(outline.plan(reading))
+            live = program, program.load()
+        self.scope, self.loaded = live
 
     @classmethod
     def trusted(cls, topic: str, source: str) -> "InProcess":
-        return cls(one_module(topic, source))
+        return cls(outline_of(topic, source))
+
+    def sibling(self, outline: Outline, reading: Reading | None = None) -> "InProcess":
+        return InProcess(outline, reading)
 
     def run(self, request: Run, stand_in: StandIn | None = None) -> list[Returned]:
-        return list(run(self.program, request, stand_in or no_stand_in))
+        return list(run(self.scope, request, stand_in or no_stand_in))
 
     def reach(self, request: Reach) -> list[str]:
-        return reachable(self.program, request)
+        return reachable(self.scope, request.function, request.candidates)
 
     def begin_exercise(self) -> None:
         pass
@@ -58,20 +64,9 @@ class InProcess:
         pass
 
 
-def one_module(topic: str, source: str) -> Submission:
-    return {topic: [Cell(f"{topic}.py", source)]}
+def outline_of(topic: str, source: str, exercises: Collection[str] = ()) -> Outline:
+    return Outline(one_module(topic, source), {topic: exercises})
 
 
 def no_stand_in(function: str, arguments: bytes) -> Returned:
     return Returned(b"", Fault("exception", "no function has been replaced"))
-
-
-def with_source(fault: Fault, submission: Submission) -> Fault:
-    """Fill in the text of a fault's lines from the submission itself. A worker's word for it is not taken."""
-    cells = {cell.place: cell for cells in submission.values() for cell in cells}
-    lines = []
-    for line in fault.lines[-SHOWN_LINES:]:
-        source = cells[line.place].source.split("\n") if line.place in cells else []
-        if 0 < line.number <= len(source):
-            lines.append(Line(line.place, line.number, printable(source[line.number - 1].strip()[:_LONGEST_LINE])))
-    return replace(fault, message=printable(fault.message[:1000]), lines=lines)

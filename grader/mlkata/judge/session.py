@@ -5,16 +5,19 @@ import re
 import signal
 import time
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import msgspec
 
 from mlkata import wire
 from mlkata.judge.launcher import Launcher, Process, WorkerLost
-from mlkata.judge.runners import no_stand_in, one_module
-from mlkata.portable.faults import FINAL, SHOWN_LINES, Fault
+from mlkata.judge.runners import no_stand_in
+from mlkata.portable.faults import FINAL, LONGEST_LINE, SHOWN_LINES, Fault, too_slow
 from mlkata.portable.result import Line
-from mlkata.submission import Submission
+from mlkata.portable.values import printable
+from mlkata.submission import Outline, Reading
 from mlkata.wire import Limits, Loaded, Reach, Returned, Run
 from mlkata.worker.running import StandIn
 from mlkata.worker.serve import FLOOD_MARK
@@ -35,18 +38,31 @@ class _Tampered(_Died):
     """The worker has said something that no honest worker would."""
 
 
+@dataclass
+class _Allowance:
+    """What is left of one submission's time, over all of its readings."""
+
+    seconds: float
+    end_of_wall_time: float
+
+
 class Session:
     def __init__(
-        self, launcher: Launcher, submission: Submission, topics: list[str], limits: Limits | None = None
+        self,
+        launcher: Launcher,
+        outline: Outline,
+        limits: Limits | None = None,
+        reading: Reading | None = None,
+        allowance: _Allowance | None = None,
     ) -> None:
-        self.submission = submission
+        self.outline = outline
         self._launcher = launcher
-        self._topics = topics
+        self._plan = outline.plan(reading)
         self._limits = limits = limits or Limits()
         self._skipped: list[tuple[str, int]] = []
-        self._seconds_left = limits.submission_seconds
+        seconds = limits.submission_seconds
+        self._left = allowance or _Allowance(seconds, time.monotonic() + _WALL_ALLOWANCE * seconds)
         self._exercise_seconds_left = limits.exercise_seconds
-        self._end_of_wall_time = time.monotonic() + _WALL_ALLOWANCE * limits.submission_seconds
         self._process: Process | None = None
         # Only the first load counts: it is the one that cannot have seen a hidden input.
         self.loaded = self._load()
@@ -61,15 +77,15 @@ class Session:
         if self._process:
             self._end()
 
-    def trusted(self, topic: str, source: str) -> "Session":
+    def sibling(self, outline: Outline, reading: Reading | None = None) -> "Session":
         # The student chooses the arguments, so the bank's code needs a worker's limits too.
-        return Session(self._launcher, one_module(topic, source), [topic], self._limits)
+        return Session(self._launcher, outline, self._limits, reading, self._left if outline is self.outline else None)
 
     def begin_exercise(self) -> None:
         self._exercise_seconds_left = self._limits.exercise_seconds
 
     def reach(self, request: Reach) -> list[str]:
-        if self._is_used_up():
+        if self._left.seconds < 0:
             return []
         try:
             self._send(request)
@@ -97,6 +113,8 @@ class Session:
                     break
         if replies and replies[-1].fault and replies[-1].fault.cause in FINAL:
             self.close()
+        for reply in replies:
+            reply.fault = reply.fault and self._with_source(reply.fault)
         return replies
 
     def _collect(self, request: Run, stand_in: StandIn, replies: list[Returned]) -> None:
@@ -126,40 +144,60 @@ class Session:
 
     def _spend(self, seconds: float) -> None:
         if seconds > 0:
-            self._seconds_left -= seconds
+            self._left.seconds -= seconds
             self._exercise_seconds_left -= seconds
 
-    def _is_used_up(self) -> bool:
-        return self._seconds_left < 0 or time.monotonic() > self._end_of_wall_time
+    @cached_property
+    def _listings(self) -> dict[str, list[str]]:
+        return self._plan.listings()
+
+    def _with_source(self, fault: Fault) -> Fault:
+        """Fill in the text of a fault's lines from the submission itself. A worker's word for it is not taken."""
+        lines = [
+            Line(line.place, line.number, printable(source[line.number - 1].strip()[:LONGEST_LINE]))
+            for line in fault.lines[-SHOWN_LINES:]
+            if 0 < line.number <= len(source := self._listings.get(line.place, []))
+        ]
+        return replace(fault, message=printable(fault.message[:1000]), lines=lines)
+
+    def _require_wall_time(self) -> None:
+        # A busy machine could be the cause, so this is no verdict.
+        if time.monotonic() > self._left.end_of_wall_time:
+            raise WorkerLost("the submission's time by the clock ran out before its CPU time did")
 
     def _overdue(self) -> Fault | None:
         if self._exercise_seconds_left < 0:
             seconds = self._limits.exercise_seconds
             return Fault("timeout", f"your function is too slow: its calls took over {seconds:g} s in all")
-        if self._is_used_up():
+        if self._left.seconds < 0:
             seconds = self._limits.submission_seconds
             return Fault("timeout", f"the whole submission used up its {seconds:g} s before this was finished")
+        self._require_wall_time()
         return None
 
     def _load(self) -> Loaded:
         unexplained = 0
         while len(self._skipped) <= _MOST_FATAL_STATEMENTS and unexplained < 2:
             self._process = self._launcher.start(self._limits.memory_megabytes)
-            self._process.spare_cpu_seconds = self._limits.call_seconds
+            self._process.spare_cpu_seconds = self._limits.statement_seconds + self._limits.call_seconds
             started = None
             try:
-                self._send(wire.Load(self.submission, self._topics, self._skipped, self._limits))
+                self._send(wire.Load(self._plan, self._skipped, self._limits))
                 while isinstance(message := self._receive(), wire.Starting):
                     started = (message.place, message.line)
-                    if time.monotonic() > self._end_of_wall_time:
-                        raise WorkerLost("the submission's time ran out while it was being loaded")
+                    self._require_wall_time()
                 if not isinstance(message, Loaded):
                     raise _Tampered
             except _Died as death:
                 fault, _ = self._cause_of(death)
             else:
                 notes = [f"{place}, line {line} was left out: it hung or crashed" for place, line in self._skipped]
-                return Loaded(message.written, message.broken, notes + message.notes)
+                self._process.spare_cpu_seconds = self._limits.call_seconds
+                broken = {
+                    module: {name: self._with_source(fault) for name, fault in own.items()}
+                    for module, own in message.broken.items()
+                }
+                return Loaded(message.written, broken, notes + message.notes)
             if started and fault:
                 self._skipped.append(started)
             else:
@@ -204,13 +242,13 @@ class Session:
         assert process
         stack = _last_words(process)
         code = self._end()
-        places = {cell.place for cells in self.submission.values() for cell in cells}
+        places = self._listings
         frames = _FRAME.findall(stack.rpartition("most recent call first")[2])
         lines = [Line(place, int(number)) for place, number in frames if place in places][SHOWN_LINES - 1 :: -1]
         if code == _OUT_OF_CPU:
             self._spend(self._limits.call_seconds)
-            cause = "It was printing without end." if FLOOD_MARK in stack else "Look for a loop that never ends."
-            return Fault("timeout", f"one call ran for over {self._limits.call_seconds:g} s. {cause}", lines), True
+            message = too_slow(self._limits.call_seconds, is_printing=FLOOD_MARK in stack)
+            return Fault("timeout", message, lines), True
         if process.kept_waiting:
             seconds = self._limits.waiting_seconds
             return Fault(

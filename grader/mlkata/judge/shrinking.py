@@ -10,8 +10,9 @@ from mlkata.authoring.checks import Check
 from mlkata.authoring.dice import Inputs
 from mlkata.judge.cases import quiet_settings
 from mlkata.judge.recorded import Case
-from mlkata.judge.replay import Replay, is_final
+from mlkata.judge.replay import Replay
 from mlkata.portable.attempt import Attempt
+from mlkata.portable.replay import is_final
 from mlkata.portable.values import as_code, plain
 from mlkata.wire import pack
 

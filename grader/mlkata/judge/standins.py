@@ -1,7 +1,7 @@
 """Answering calls of a student's wrong functions from the reference, which runs apart from them."""
 
 from mlkata.bank import Bank
-from mlkata.judge.runners import Runner, no_stand_in
+from mlkata.judge.runners import Runner, no_stand_in, outline_of
 from mlkata.wire import Returned, Run
 
 # A class shares its cases, so its students ask the reference much the same things. By source, function and arguments.
@@ -13,6 +13,7 @@ _LARGEST_KEPT_BYTES = 1000
 class StandIns:
     def __init__(self, bank: Bank, runner: Runner, allowed: list[str]) -> None:
         self.used: dict[str, None] = {}
+        self._bank = bank
         self._runner = runner
         self._sources = {function: bank.topic(function.partition(".")[0]).text("reference") for function in allowed}
         self._references: dict[str, Runner] = {}
@@ -32,7 +33,8 @@ class StandIns:
     def _computed(self, function: str, arguments: bytes) -> Returned:
         topic, _, name = function.partition(".")
         if topic not in self._references:
-            self._references[topic] = self._runner.trusted(topic, self._sources[function])
+            exercises = self._bank.topic(topic).exercises
+            self._references[topic] = self._runner.sibling(outline_of(topic, self._sources[function], exercises))
         reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
         # A fault would name lines of the reference, so only the fact of it goes back.
         return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)

@@ -23,8 +23,7 @@ from mlkata.learn.workspace import Workspace
 from mlkata.portable.result import ExerciseResult
 from mlkata.practice import Cases, Checker
 from mlkata.render.terminal import Hanging, exercise_view, prose, say
-from mlkata.submission import read_file, source_cells
-from mlkata.wire import Cell
+from mlkata.submission import Cell, Outline, read_file, source_cells
 
 TITLES = {"hand": "by hand", "concept": "concept", "bug": "find the bug", "memory": "from memory"}
 _GIVE_UP = "?"
@@ -177,7 +176,8 @@ class Asker:
     def _checked(self, coding: Coding, path: Path) -> ExerciseResult:
         topic = coding.topic.name
         own = source_cells(path.name, read_file(path), path.stem)
-        with Session(self._launcher, {topic: [Cell("the solution", coding.surroundings), *own]}, [topic]) as session:
+        outline = Outline({topic: [Cell("the solution", coding.surroundings), *own]}, {topic: coding.topic.exercises})
+        with Session(self._launcher, outline) as session:
             return Checker(self._workspace.bank, self._cases, session).check({topic: [coding.exercise]}).exercises[0]
 
 

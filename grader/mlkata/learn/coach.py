@@ -9,10 +9,9 @@ from mlkata.learn.files import checker_for, read_topics
 from mlkata.learn.path import current_exercise, in_order, is_passed, name_of, next_exercise, topic_of
 from mlkata.learn.progress import Standing
 from mlkata.learn.workspace import Workspace
-from mlkata.portable.result import ExerciseResult
+from mlkata.portable.result import Excerpt, ExerciseResult
 from mlkata.practice import Cases, Checker
-from mlkata.render.answers import Excerpt, answers
-from mlkata.submission import Submission
+from mlkata.submission import Outline, Submission
 
 # Work that pauses wherever the screen may have changed, and that a newer save may cut short there.
 Steps = Generator[None, None, None]
@@ -137,9 +136,9 @@ class Coach:
         for topic in topics:
             with suppress(UserError):  # an editor that saves by renaming leaves no file for a moment
                 exercises = self.workspace.bank.topic(topic).exercises
-                found = answers(read_topics(self.workspace, [topic])[topic], exercises)
+                outline = Outline(read_topics(self.workspace, [topic]), {topic: exercises})
                 before = self._definitions[topic]
-                for name, (excerpt, *_) in found.items():
+                for name, excerpt in outline.definitions(topic).items():
                     edited += [f"{topic}.{name}"] * (name not in before or before[name].text != excerpt.text)
                     before[name] = excerpt
         return edited

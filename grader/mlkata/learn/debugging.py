@@ -8,21 +8,20 @@ import traceback
 import numpy as np
 
 from mlkata.portable.result import Call, ExerciseResult
-from mlkata.submission import Submission
+from mlkata.submission import Outline
 from mlkata.worker.program import Program
 
 
-def debug(submission: Submission, result: ExerciseResult, call: Call) -> None:
-    for cells in submission.values():
-        for cell in cells:
-            # The debugger looks for source by both names, and a cell is not a file.
-            for name in (cell.place, os.path.abspath(cell.place)):
-                linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(keepends=True), name)
-    program = Program(submission)
-    program.load([result.topic])
+def debug(outline: Outline, result: ExerciseResult, call: Call) -> None:
+    readings = outline.readings(result.topic, result.name)
+    program = Program(outline.plan(next(each for each in readings if outline.excerpts(each) == result.code)))
+    program.load()
+    # The debugger looks for source by both names, and a cell is not a file.
+    linecache.cache.update(program.sources | {os.path.abspath(place): own for place, own in program.sources.items()})
     arguments = eval(call.code, {"np": np, result.name: lambda *arguments: arguments})
     try:
-        returned = pdb.runcall(program.namespace(result.topic)[result.name], *arguments)
+        with program.entered():
+            returned = pdb.runcall(program.function(result.topic, result.name), *arguments)
     except Exception as error:
         print("".join(traceback.format_exception_only(error)), end="")
         pdb.post_mortem(error.__traceback__)

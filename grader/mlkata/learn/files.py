@@ -2,19 +2,22 @@
 
 import itertools
 import json
+import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import date
+from importlib.util import decode_source
 from pathlib import Path
 
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher
 from mlkata.learn.workspace import Workspace
 from mlkata.practice import Cases, Checker, session_for
-from mlkata.render.answers import answers
-from mlkata.submission import Submission, read_file, read_paths, source_cells
-from mlkata.wire import Cell
+from mlkata.submission import Cell, Submission, read_file, read_paths, source_cells
+from mlkata.submission.statements import statements_of
+
+_CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 def require_file(workspace: Workspace, topic: str) -> Path:
@@ -39,7 +42,7 @@ def read_topics(workspace: Workspace, topics: Collection[str]) -> Submission:
 def checker_for(
     workspace: Workspace, launcher: Launcher, cases: Cases, submission: Submission, topic: str
 ) -> Iterator[Checker]:
-    with session_for(launcher, submission, [topic], workspace.bank.names) as session:
+    with session_for(launcher, workspace.bank, submission, [topic], workspace.bank.names) as session:
         yield Checker(workspace.bank, cases, session)
 
 
@@ -72,8 +75,9 @@ def with_stub(path: Path, exercise: str, stub: str) -> str:
     """The file's text with one function put back to its stub."""
     data = read_file(path)
     source_cells(path.name, data, path.stem)  # refuses a damaged file with the usual message
-    text = data.decode("utf-8-sig")
+    text = decode_source(data)
     if path.suffix == ".py":
+        text = _CODING_LINE.sub(r"\1utf-8", text)  # which is how it will be saved
         return _restored(text, exercise, stub) or f"{text.rstrip()}\n\n\n{stub}\n"
     notebook = json.loads(text, strict=False)
     restored = {
@@ -91,12 +95,11 @@ def with_stub(path: Path, exercise: str, stub: str) -> str:
 def _restored(source: str, exercise: str, stub: str) -> str | None:
     """Every definition goes, since a stub never hides an earlier answer. The last one's place gets the stub."""
     lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    place = None
-    while found := answers([Cell("", "\n".join(lines))], [exercise]):
-        start = found[exercise][0].first_line - 1
-        end = start + found[exercise][0].text.count("\n") + 1
-        while start and lines[start - 1].startswith("@"):
-            start -= 1
-        del lines[start:end]
-        place = start if place is None else place - (end - start)
-    return None if place is None else "\n".join([*lines[:place], stub, *lines[place:]])
+    found = [
+        each
+        for each in statements_of([Cell("", "\n".join(lines))])
+        if exercise in each.meaning.defines and each.meaning.kind != "code"
+    ]
+    for each in reversed(found):
+        lines[each.line - 1 : each.line + each.text.count("\n")] = [stub] * (each is found[-1])
+    return "\n".join(lines) if found else None

@@ -15,15 +15,18 @@ from rich.console import Console
 
 from mlkata.bank import Bank, Topic
 from mlkata.errors import UserError
-from mlkata.learn.live import Live
+from mlkata.judge import InProcess
 from mlkata.learn.path import exercise_named, name_of, named, topic_of
 from mlkata.learn.progress import ProgressUnavailable
 from mlkata.learn.workspace import Workspace
 from mlkata.portable.result import Result
 from mlkata.portable.rules import Namespace
+from mlkata.portable.scope import Kernel
 from mlkata.practice import Cases, Checker
 from mlkata.render.html import prose_html, result_html
 from mlkata.render.terminal import console, print_result
+from mlkata.submission import Outline
+from mlkata.wire import Limits, Loaded
 
 Function = Callable[..., Any]
 
@@ -62,7 +65,7 @@ def check(target: Function | str) -> Checked:
         exercises = _exercises(bank, target, namespace)
         topic = bank.topic(topic_of(exercises[0]))
         functions = _functions(topic, namespace) | ({name_of(exercises[0]): target} if callable(target) else {})
-        checker = Checker(bank, cases, Live(topic.name, namespace, functions))
+        checker = Checker(bank, cases, _runner(topic, namespace, functions))
         result = checker.check({topic.name: [name_of(exercise) for exercise in exercises]})
     text = io.StringIO()
     print_result(Console(file=text, force_jupyter=False, markup=False, highlight=False), result)
@@ -97,7 +100,7 @@ def plot(target: Function | str) -> None:
     with _briefly():
         bank, namespace = _surroundings(Path.cwd())[1], _namespace_of(target)
         topic = bank.topic(topic_of(_exercises(bank, target, namespace)[0]))
-        figure, problems = drawn(topic, Live(topic.name, namespace, _functions(topic, namespace)))
+        figure, problems = drawn(topic, _runner(topic, namespace, _functions(topic, namespace)))
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=90)
     if not _shell():
@@ -132,6 +135,13 @@ def _namespace_of(target: Function | str) -> Namespace:
 
 def _functions(topic: Topic, namespace: Namespace) -> dict[str, Function]:
     return {name: namespace[name] for name in topic.exercises if callable(namespace.get(name))}
+
+
+def _runner(topic: Topic, namespace: Namespace, functions: dict[str, Function]) -> InProcess:
+    kernel = Kernel(topic.name, namespace, Limits().call_seconds, functions)
+    return InProcess(
+        Outline({}, {topic.name: topic.exercises}), live=(kernel, Loaded({topic.name: [*functions]}, {}, []))
+    )
 
 
 def _exercises(bank: Bank, target: Function | str, namespace: Namespace) -> list[str]:

@@ -15,12 +15,12 @@ from mlkata.authoring.practice import Picture
 from mlkata.bank import Topic
 from mlkata.errors import BankError, UserError
 from mlkata.judge.launcher import Launcher, WorkerLost
-from mlkata.judge.runners import Runner, with_source
+from mlkata.judge.runners import Runner
 from mlkata.judge.session import Session
 from mlkata.portable.expect import Mismatch, as_array, as_dict, as_list, as_number
 from mlkata.portable.faults import FINAL, Fault
 from mlkata.portable.values import plain
-from mlkata.submission import Submission
+from mlkata.submission import Outline, Submission
 from mlkata.wire import Run, pack, unpack
 
 _PANEL_INCHES = (5.2, 3.8)
@@ -34,7 +34,7 @@ class _CannotDraw(Exception):
 
 def save_pictures(launcher: Launcher, topic: Topic, submission: Submission, path: Path) -> list[str]:
     """Returns what stopped any panel from being drawn."""
-    with Session(launcher, submission, [topic.name]) as session:
+    with Session(launcher, Outline(submission, {topic.name: topic.exercises})) as session:
         figure, problems = drawn(topic, session)
     if path.suffix.lower()[1:] not in figure.canvas.get_supported_filetypes():
         raise UserError(f"{path.name} does not end in a picture format, such as .png, .svg or .pdf.")
@@ -137,7 +137,7 @@ class _LearnersCode:
     def _described(self, name: str, fault: Fault) -> str:
         if fault.cause == "unwritten":
             return f"Write {fault.missing} to see this picture."
-        lines = with_source(fault, self._runner.submission).lines[-1:]
+        lines = fault.lines[-1:]
         return "\n".join([f"{name}: {fault.message}", *(f"{line.place}, line {line.number}" for line in lines)])
 
 

@@ -11,7 +11,7 @@ from mlkata.handout import cells
 from mlkata.learn.files import write
 from mlkata.learn.lessons import lesson_html
 from mlkata.learn.workspace import Workspace
-from mlkata.submission.notebooks import UNGRADED_MARK
+from mlkata.submission.cells import UNGRADED_MARK
 
 _PREFACE = (
     "Read the lesson, then replace each `raise NotImplementedError` and run the cell below it. "

@@ -1,19 +1,16 @@
-"""Calling a student's function: its prints are caught, and whatever happens comes back as a Reply."""
+"""What surrounds a call of a student's function: caught prints, no keyboard, and the Reply that comes of it."""
 
 import io
 import random
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .faults import Fault, InputRequested, fault_of
-from .rules import broken_rules
-from .values import plain, printable
+from .faults import Fault, InputRequested
+from .values import printable
 
 _KEPT_CHARACTERS = 500
 _FLOOD_PRINTS = 100_000
@@ -80,33 +77,3 @@ def quietly(printout: Printout) -> Iterator[None]:
 def seed_generators(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
-
-
-def call(
-    function: Callable[..., Any],
-    arguments: tuple[Any, ...],
-    printout: Printout,
-    is_students: Callable[[FrameType], bool],
-) -> Reply:
-    """Call the function, inside `quietly`, on arguments that it is free to change."""
-    broken_rules.clear()
-    try:
-        value = plain(function(*arguments))
-        if broken_rules:
-            raise broken_rules[0]
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        if isinstance(error, MemoryError):
-            _free_locals(error)
-        return Reply(None, fault_of(broken_rules[0] if broken_rules else error, is_students), printout.take())
-    return Reply(value, None, printout.take())
-
-
-def _free_locals(error: BaseException) -> None:
-    """Describing the error needs some memory, and the frames in its traceback hold all of it."""
-    entry = error.__traceback__
-    while entry:
-        if entry.tb_frame is not sys._getframe(1):
-            entry.tb_frame.clear()
-        entry = entry.tb_next

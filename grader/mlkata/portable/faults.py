@@ -4,17 +4,21 @@ import builtins
 import linecache
 import re
 import traceback
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import FrameType
 
+import numpy as np
+
 from .result import Cause, Line
-from .rules import BrokenRule
+from .rules import BrokenRule, is_provided, not_allowed
 from .values import NotPlain, printable
 
 # Faults after which the exercise's remaining cases are not worth running.
 FINAL: tuple[Cause, ...] = ("rule", "memory", "crash", "timeout")
 SHOWN_LINES = 4
+LONGEST_LINE = 200
 _LONGEST_MESSAGE = 400
 
 _REMOVED_FROM_NUMPY = {
@@ -52,6 +56,7 @@ _MISSING_NUMPY_NAME = re.compile(
     r"module 'numpy' has no attribute '(\w+)'|`np\.(\w+)` was removed|cannot import name '(\w+)' from 'numpy'"
 )
 _MISSING_METHOD = re.compile(r"'numpy.ndarray' object has no attribute '(\w+)'|`(\w+)` was removed from the ndarray")
+_LOOKALIKES = dict(zip("“”‘’−–—×。、【】÷", """""''---*.,[]/""")) | {"≤": "<=", "≥": ">=", "≠": "!=", "²": "**2"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class Fault:
     exception: str = ""
     # The name that was undefined, or the function that is still a stub.
     missing: str = ""
+    # Why the same code might work on another supported Python or NumPy.
+    version_gap: str = ""
 
     @property
     def summary(self) -> str:
@@ -87,12 +94,32 @@ class InputRequested(Exception):
     """Raised in place of waiting for a keyboard that is not there."""
 
 
+class OutOfTime(BaseException):
+    """Interrupts a call that has used up the seconds given."""
+
+
+def too_slow(seconds: float, *, is_printing: bool = False) -> str:
+    advice = "It was printing without end." if is_printing else "Look for a loop that never ends."
+    return f"one call ran for over {seconds:g} s. {advice}"
+
+
+def syntax_fault(error: SyntaxError, place: str) -> Fault:
+    number = error.lineno or 1
+    message = f"SyntaxError at line {number}, character {error.offset or 1}: {error.msg}"
+    if found := re.search(r"U\+([0-9A-F]{4,6})", error.msg):
+        character = chr(int(found[1], 16))
+        plain = _LOOKALIKES.get(character, unicodedata.normalize("NFKC", character))
+        message += f", a {unicodedata.name(character, 'control character').lower()}."
+        message += f" Type {plain!r} instead." if plain.isascii() and plain.isprintable() else " Delete it."
+    return Fault("syntax", printable(message), [Line(place, number)])
+
+
 def fault_of(error: BaseException, is_students: Callable[[FrameType], bool]) -> Fault:
     """Describe an exception, keeping only the frames of the student's own code."""
     frames = [(frame, number) for frame, number in traceback.walk_tb(error.__traceback__) if is_students(frame)]
     places = dict.fromkeys((frame.f_code.co_filename, number) for frame, number in reversed(frames))
     lines = [
-        Line(place, number or 0, linecache.getline(place, number or 0).strip())
+        Line(place, number or 0, linecache.getline(place, number or 0).strip()[:LONGEST_LINE])
         for place, number in list(places)[SHOWN_LINES - 1 :: -1]
     ]
     if isinstance(error, NotImplementedError) and frames:
@@ -100,6 +127,8 @@ def fault_of(error: BaseException, is_students: Callable[[FrameType], bool]) -> 
         return Fault("unwritten", f"`{name}` is not written yet: it raises NotImplementedError", lines, "", name)
     cause, message = _explained(error)
     missing = error.name if isinstance(error, NameError) else None
+    if missing in _REMOVED_FROM_NUMPY and frames and frames[-1][0].f_globals.get("ndarray") is np.ndarray:
+        message = _version_advice(f"`np.{missing}` was removed") or message  # it came by `from numpy import *`
     return Fault(cause, printable(message[:_LONGEST_MESSAGE]), lines, type(error).__name__, printable(missing or ""))
 
 
@@ -107,6 +136,10 @@ def _explained(error: BaseException) -> tuple[Cause, str]:
     text = traceback.format_exception_only(error)[-1].strip() if not _is_ours(error) else str(error)
     if isinstance(error, BrokenRule):
         return "rule", text
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name and not is_provided(error.name):
+        return "rule", not_allowed(error.name)
+    if isinstance(error, OutOfTime):
+        return "timeout", too_slow(*error.args)
     if isinstance(error, NotPlain):
         return "wrong", f"your function returned {text}"
     if isinstance(error, InputRequested):

@@ -18,6 +18,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A top-level statement of the student's own code."""
+
+    place: str
+    first_line: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Call:
     """One call of the student's function, as text."""
 
@@ -67,6 +76,10 @@ class ExerciseResult:
     notes: list[str] = field(default_factory=list)
     # Equal for wrong answers that behave alike on one recording.
     behaviour: str = ""
+    # What was graded: the function, and then the student's own helpers that it uses.
+    code: list[Excerpt] = field(default_factory=list)
+    # Why the work may be worth more than `score`. A course leaves such a score open.
+    doubt: str = ""
 
     @property
     def id(self) -> str:
@@ -104,7 +117,12 @@ class Result:
         repeat a hidden input that the code saw earlier.
         """
         exercises = [
-            replace(exercise, behaviour="", checks=[_concealed(check) for check in exercise.checks])
+            replace(
+                exercise,
+                behaviour="",
+                checks=[_concealed(check) for check in exercise.checks],
+                doubt=exercise.doubt and "Your work may be worth more than the checks could see.",
+            )
             for exercise in self.exercises
         ]
         return replace(self, seed=0, exercises=exercises)

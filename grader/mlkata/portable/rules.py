@@ -1,12 +1,13 @@
-"""What an answer may use: NumPy and the standard library, less the shortcuts that its exercise bans."""
+"""What an answer may use: NumPy and the standard library."""
 
 import builtins
+import dis
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from types import FunctionType, ModuleType
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,18 @@ class BrokenRule(Exception):
 broken_rules: list[BrokenRule] = []
 
 
-def _break(message: str) -> BrokenRule:
+def break_rule(message: str) -> BrokenRule:
     broken_rules.append(BrokenRule(message))
     return broken_rules[-1]
 
 
 def is_allowed(package: str) -> bool:
     return package == "numpy" or package in sys.stdlib_module_names
+
+
+def is_provided(package: str) -> bool:
+    """Whether importing it gives something usable, without the student handing it in."""
+    return is_allowed(package) or package in _DISPLAY_PACKAGES
 
 
 class Forbidden:
@@ -46,8 +52,7 @@ class Forbidden:
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        allowed = "NumPy, the standard library and your own modules that you hand in"
-        raise _break(f"{self._package} is not allowed here, or was not handed in. You may use {allowed}.")
+        raise break_rule(not_allowed(self._package))
 
     __getitem__ = __float__ = __mul__ = __rmul__ = __add__ = __radd__ = __call__
 
@@ -95,12 +100,34 @@ class _ProgressBar(Inert):
         return Inert(iterable)
 
 
-def student_import(name: str, scope: Any = None, local: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    """`__import__` for student code."""
+def student_import(name: str, fromlist: Any, importer: FrameType) -> Any:
+    """`__import__` for student code. An import that is prepared to fail finds other packages absent, as they are."""
     package = name.partition(".")[0]
     if is_allowed(package):
-        return importlib.__import__(name, scope, local, fromlist, level)
+        return importlib.__import__(name, fromlist=fromlist or ())
+    if package not in _DISPLAY_PACKAGES and _has_handler(importer):
+        raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    return _stand_in(package)
+
+
+def not_allowed(package: str) -> str:
+    allowed = "NumPy, the standard library and your own modules that you hand in"
+    return f"{package} is not allowed here, or was not handed in. You may use {allowed}."
+
+
+def _stand_in(package: str) -> Any:
     return Inert() if package in _DISPLAY_PACKAGES else Forbidden(package)
+
+
+def _has_handler(importer: FrameType) -> bool:
+    """Whether this frame, or one of the same module that led to it, is inside a `try` or a `with`."""
+    frame: FrameType | None = importer
+    while frame and frame.f_globals is importer.f_globals:
+        handlers = dis.Bytecode(frame.f_code).exception_entries  # type: ignore[attr-defined]
+        if any(handler.start <= frame.f_lasti < handler.end for handler in handlers):
+            return True
+        frame = frame.f_back
+    return False
 
 
 @contextmanager
@@ -116,11 +143,11 @@ def allowed_packages_only(namespace: Namespace) -> Iterator[None]:
     def guarded_import(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> Any:
         is_students = sys._getframe(1).f_globals is namespace
         if is_students and not is_allowed(name.partition(".")[0]):
-            return student_import(name)
+            return student_import(name, (), sys._getframe(1))
         return ordinary_import(name, globals, *args, **kwargs)
 
     for name, value in foreign.items():
-        stand_in = student_import(_package_of(value))
+        stand_in = _stand_in(_package_of(value))
         is_module = isinstance(value, ModuleType)
         namespace[name] = stand_in if is_module else getattr(stand_in, value.__name__.strip("_").split("_")[0])
     builtins.__import__ = guarded_import
@@ -142,51 +169,3 @@ def _package_of(value: Any) -> str:
     # The student's own helper modules are not installed packages.
     is_installed = "-packages" in (getattr(module, "__file__", None) or "")
     return str(module.__name__).partition(".")[0] if is_installed else ""
-
-
-@contextmanager
-def banning(shortcuts: Iterable[str], is_students: Callable[[Any], bool]) -> Iterator[None]:
-    """Make functions such as "np.linalg.pinv" break the rule when student code calls them."""
-    with ExitStack() as stack:
-        for shortcut in shortcuts:
-            stack.enter_context(_banned(shortcut, is_students))
-        yield
-
-
-def python_function(shortcut: str) -> FunctionType:
-    """The Python function behind a dotted name. Compiled functions cannot be banned."""
-    package, *attributes = shortcut.split(".")
-    found = importlib.import_module("numpy" if package == "np" else package)
-    for attribute in attributes:
-        found = getattr(found, attribute)
-    function = inspect.unwrap(getattr(found, "__func__", found))  # type: ignore[arg-type]
-    if not isinstance(function, FunctionType) or function.__closure__:
-        raise TypeError(f"{shortcut} is not a plain Python function, so it cannot be banned")
-    return function
-
-
-@contextmanager
-def _banned(shortcut: str, is_students: Callable[[Any], bool]) -> Iterator[None]:
-    # Swapping the function's code catches it under every alias, and costs nothing while it is not called.
-    function = python_function(shortcut)
-    original = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
-    original.__kwdefaults__ = function.__kwdefaults__
-
-    def guard(*args: Any, **kwargs: Any) -> Any:
-        if is_students(sys._getframe(2)):  # NumPy's own functions may still use it
-            raise _break(f"{shortcut} is not allowed in this exercise: it does the work that is being asked for")
-        return original(*args, **kwargs)
-
-    def relay(*args: Any, _guard: Any, **kwargs: Any) -> Any:
-        return _guard(*args, **kwargs)
-
-    function.__code__, function.__defaults__, function.__kwdefaults__ = (
-        relay.__code__,
-        None,
-        {"_guard": guard},
-    )
-    try:
-        yield
-    finally:
-        function.__code__ = original.__code__
-        function.__defaults__, function.__kwdefaults__ = original.__defaults__, original.__kwdefaults__

@@ -1,27 +1,26 @@
 """The handout's `self_check`: the public checks, run in the student's own kernel."""
 
+import itertools
 import os
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .attempt import Arguments, Attempt, attempt, failure_of
-from .calling import Printout, Reply, call, quietly, refuse_input, seed_generators
-from .diagnosis import Failures, name_mistake, outcomes
+from .attempt import Arguments, Attempt, attempt
+from .calling import Reply
+from .diagnosis import Failures
 from .expect import Mismatch, expect_close
-from .faults import FINAL, Fault
-from .result import CheckResult, ExerciseResult, NamedMistake
-from .rules import Namespace, allowed_packages_only, banning
+from .reach import reachable
+from .replay import replay
+from .result import CheckKind, ExerciseResult, NamedMistake
+from .rules import Namespace
+from .scope import Kernel
+from .scoring import Task, scored, unwritten
 from .values import as_code, plain
-from .wording import feedback, headline
+from .wording import feedback_text
 
 # The name of a reference function, its arguments and its value.
 ReferenceCall = tuple[str, Arguments, Any]
@@ -50,88 +49,66 @@ class NotPassed(Exception):
         return [str(self)]
 
 
-class OutOfTime(BaseException):
-    pass
+class _Check(NamedTuple):
+    name: str
+    description: str
+    function: Callable[..., None]
+    kind: CheckKind = "public"
 
 
 class SelfCheck:
     def __init__(self, namespace: Namespace, exercises: dict[str, dict[str, Any]], call_seconds: float) -> None:
         self._namespace = namespace
         self._exercises = {name: PublicExercise(**fields) for name, fields in exercises.items()}
-        self._call_seconds = call_seconds
+        self._kernel = Kernel("", namespace, call_seconds)
 
-    def __call__(self, name: str, points: float = 1) -> float:
-        """Try an exercise on its public examples. Returns `points` if all pass, else 0. It is not the grade."""
-        # nbgrader gives full marks for any result but a builtin float.
-        stage = os.environ.get("NBGRADER_EXECUTION")
+    def __call__(self, name: str) -> float | None:
+        """Try an exercise on its public examples. It is not the grade."""
+        stage = self._nbgrader_stage()
         if stage == "autograde":  # public examples can be memorised, so they must never decide a grade
             print(_NOT_THE_GRADER)
-            return 0.0
+            return 0.0  # nbgrader gives full marks for any other result
         result = self.result(name)
+        if result.status not in ("passed", "not_attempted"):
+            result = replace(result, notes=self._earlier_failures(name))
         if result.status != "passed" and stage == "validate":
             raise NotPassed(_report(result))
         print(_report(result))
-        return float(points) if result.status == "passed" else 0.0
+        return None
 
     def result(self, name: str) -> ExerciseResult:
         if name not in self._exercises:
             raise ValueError(f"There is no exercise called {name!r}. Choose from: {', '.join(self._exercises)}.")
-        exercise = self._exercises[name]
-        unwritten = ExerciseResult("", name, "not_attempted", 0, 0)
+        exercise, kernel = self._exercises[name], self._kernel
+        checks = [_Check(check, text, _compiled(check, source)) for check, text, source, _ in exercise.checks]
+        task = Task("", name, 0, exercise.parameters, checks, {})
         if not callable(self._namespace.get(name)):
-            return replace(unwritten, notes=[f"`{name}` is not defined. Run the cell above first."])
-        failed = dict(self._failed_cases(name))
-        problems = [tried.problem for _, tried in failed.values()]
-        if problems and all(isinstance(p, Fault) and (p.cause, p.missing) == ("unwritten", name) for p in problems):
-            return unwritten
-        shown = {}
-        for description, tried in failed.values():
-            if description not in shown or _is_final(tried):
-                shown[description] = failure_of(tried, name, exercise.parameters)
-        known = [(NamedMistake(id, explanation), failures) for id, explanation, failures in exercise.mistakes]
-        return replace(
-            unwritten,
-            status="failed" if failed else "passed",
-            checks=[CheckResult("", text, "public", "failed", failure) for text, failure in shown.items()],
-            mistake=name_mistake({number: outcomes(tried) for number, (_, tried) in failed.items()}, known),
-        )
+            return replace(unwritten(task), notes=[f"`{name}` is not defined. Run its cell first."])
+        function, numbers = kernel.function("", name), itertools.count()
 
-    def _failed_cases(self, name: str) -> list[tuple[int, tuple[str, Attempt]]]:
-        exercise, printout, failed = self._exercises[name], Printout(), []
-        cases = [
-            (function, description, case)
-            for check, description, source, own_cases in exercise.checks
-            for function in [_compiled(check, source)]
-            for case in own_cases
-        ]
-        with (
-            quietly(printout),
-            allowed_packages_only(self._namespace),
-            as_when_graded(self._namespace),
-            banning(exercise.banned, self._is_students),
-        ):
-            ask = partial(self._ask, self._namespace[name], printout)
-            for number, (function, description, (inputs, reference_calls)) in enumerate(cases):
-                seed_generators(number)
-                tried = attempt(function, name, inputs, ask, _Reference(reference_calls))
-                if tried.problem:
-                    failed.append((number, (description, tried)))
-                if _is_final(tried):
-                    break
-        return failed
+        def ask(arguments: Arguments) -> Reply:
+            return kernel.call(function, plain(arguments), next(numbers))
 
-    def _ask(self, function: Callable[..., Any], printout: Printout, arguments: Arguments) -> Reply:
-        reply = call(time_limited(function, self._call_seconds), plain(arguments), printout, self._is_students)
-        fault = reply.fault
-        if fault is None:
-            return reply
-        if fault.exception == OutOfTime.__name__:
-            fault = Fault("timeout", f"one call took more than {self._call_seconds:g} s of CPU time", fault.lines)
-        # A kernel calls a cell by the name of a temporary file.
-        return reply._replace(fault=replace(fault, lines=[replace(line, place="your cell") for line in fault.lines]))
+        def try_case(check: _Check, case: Case) -> Attempt:
+            return attempt(check.function, name, case[0], ask, _Reference(case[1]))
 
-    def _is_students(self, frame: FrameType) -> bool:
-        return frame.f_globals is self._namespace
+        with kernel.calling(exercise.banned):
+            runs = replay(checks, [cases for *_, cases in exercise.checks], try_case)
+        return scored(task, runs, [(NamedMistake(id, text), failures) for id, text, failures in exercise.mistakes])
+
+    def _earlier_failures(self, name: str) -> list[str]:
+        earlier = itertools.takewhile(name.__ne__, self._exercises)
+        called = [other[1:] for other in reachable(self._kernel, name, [f".{other}" for other in earlier])]
+        return [
+            f"This calls your `{other}`, which does not pass its own self-check. Fix that first: this one may be right."
+            for other in called
+            if self.result(other).status != "passed"
+        ][:1]
+
+    def _nbgrader_stage(self) -> str | None:
+        """A Jupyter server can keep the variable after a failed Validate, and hand it to kernels that people use."""
+        request = getattr(self._kernel.shell, "parent_header", None) or {}
+        return None if request.get("content", {}).get("allow_stdin") else os.environ.get("NBGRADER_EXECUTION")
 
 
 class _Reference:
@@ -167,53 +144,7 @@ def _compiled(name: str, source: str) -> Callable[..., None]:
     return check
 
 
-def _is_final(tried: Attempt) -> bool:
-    return isinstance(tried.problem, Fault) and tried.problem.cause in FINAL
-
-
-def time_limited(function: Callable[..., Any], seconds: float) -> Callable[..., Any]:
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        return function
-
-    def interrupt(*details: object) -> None:
-        raise OutOfTime
-
-    def limited(*arguments: Any) -> Any:
-        before = signal.signal(signal.SIGPROF, interrupt)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        try:
-            return function(*arguments)
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.signal(signal.SIGPROF, before)
-
-    return limited
-
-
-@contextmanager
-def as_when_graded(namespace: Namespace) -> Iterator[None]:
-    """In a kernel, `exit()` would end the session and `input()` would wait for ever."""
-    stand_ins = {"input": refuse_input, "exit": sys.exit, "quit": sys.exit}
-    hidden = {name: namespace[name] for name in stand_ins if name in namespace}
-    namespace.update(stand_ins)
-    try:
-        yield
-    finally:
-        for name in stand_ins:
-            namespace.pop(name, None)
-        namespace.update(hidden)
-
-
 def _report(result: ExerciseResult) -> str:
     if result.status == "passed":
         return f"✓ {result.name} passes the public examples. Hidden checks decide your grade."
     return f"{'·' if result.status == 'not_attempted' else '✗'} {result.name}   {feedback_text(result)}"
-
-
-def feedback_text(result: ExerciseResult) -> str:
-    """The headline and the feedback below it, as plain text."""
-    lines = [headline(result)]
-    for row in feedback(result):
-        gap = "\n" if "\n" in row.text else " " if row.label.endswith((":", "returned", "but")) else "   "
-        lines.append(f"    {row.label}" + f"{gap}{row.text}".replace("\n", "\n      "))
-    return "\n".join(lines)

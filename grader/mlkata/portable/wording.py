@@ -57,8 +57,17 @@ def feedback(exercise: ExerciseResult) -> Iterator[Row]:
             f"This calls your {names}, which you should fix first. "
             "It was graded with a correct version in place, so that one mistake costs once.",
         )
-    for note in exercise.notes:
+    for note in filter(None, [*exercise.notes, exercise.doubt]):
         yield Row("note", "note", note)
+
+
+def feedback_text(result: ExerciseResult) -> str:
+    """The headline and the feedback below it, as plain text."""
+    lines = [headline(result)]
+    for row in feedback(result):
+        gap = "\n" if "\n" in row.text else " " if row.label.endswith((":", "returned", "but")) else "   "
+        lines.append(f"    {row.label}" + f"{gap}{row.text}".replace("\n", "\n      "))
+    return "\n".join(lines)
 
 
 def _failure_rows(failure: Failure) -> Iterator[Row]:

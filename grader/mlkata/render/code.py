@@ -5,7 +5,11 @@ import re
 from collections.abc import Collection
 from html import escape
 
-from mlkata.render.answers import COMMENT, STRING, Excerpt
+from mlkata.portable.result import Excerpt
+
+# An unclosed string runs to the end of its line or cell, so that no input makes the search quadratic.
+STRING = r'''"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?'''
+COMMENT = r"#.*"
 
 _COLOURED = re.compile(rf"({STRING}|{COMMENT}|\b(?:{'|'.join(keyword.kwlist)})\b)")
 

@@ -1,21 +1,26 @@
-"""What students hand in, read into cells of source. Nothing here runs or even parses student code."""
+"""What students hand in, read into cells and then an outline. Student code is parsed here, and never run."""
 
+from mlkata.submission.cells import Cell, Submission, one_module
+from mlkata.submission.documents import source_cells
 from mlkata.submission.files import Files, Unreadable, read_file, read_folder
-from mlkata.submission.finding import Submission, Work, find_work, read_paths, topic_named, topics_defined
-from mlkata.submission.notebooks import Document, imported_names, source_cells
+from mlkata.submission.finding import Work, find_work, read_paths, topic_named
+from mlkata.submission.outline import Exercises, Outline
+from mlkata.submission.readings import Reading
 
 __all__ = [
-    "Document",
+    "Cell",
+    "Exercises",
     "Files",
+    "Outline",
+    "Reading",
     "Submission",
     "Unreadable",
     "Work",
     "find_work",
-    "imported_names",
+    "one_module",
     "read_file",
     "read_folder",
     "read_paths",
     "source_cells",
     "topic_named",
-    "topics_defined",
 ]

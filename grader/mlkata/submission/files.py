@@ -5,7 +5,9 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from mlkata.errors import UserError
@@ -17,12 +19,14 @@ MAX_FILES = 5000
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_PATH = 1000
 
-# Contents by relative path. A file that cannot hold code is listed, with no contents.
+# Contents by relative path. Of a larger file than this that is neither code nor a zip, only the size is kept.
+MAX_OTHER_BYTES = 4 * 2**20
+UNREAD = b"\0unread: "
 Files = dict[str, bytes]
 
 # Browsers and editors add a second suffix when they save.
 _CODE = re.compile(r"\.(py|ipynb)(\.(txt|json))?$", re.IGNORECASE)
-_CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|(site|dist)-packages|node_modules")
+_CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|(site|dist)-packages|node_modules|(?i:thumbs\.db|desktop\.ini)|~\$.*")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 
@@ -42,7 +46,7 @@ def is_zip(name: str) -> bool:
 
 
 def is_clutter(path: str) -> bool:
-    """Hidden files, checkpoints, and what a virtual environment or a Mac leaves behind."""
+    """Hidden files, checkpoints, and what a virtual environment, a Mac or Windows leaves behind."""
     return any(_CLUTTER.fullmatch(part) for part in path.split("/") if part not in (".", ".."))
 
 
@@ -75,7 +79,9 @@ def read_folder(folder: Path, *, follow_links: bool = False) -> Files:
                     f"{name} is a link or a special file, which is never followed. Hand in the file itself."
                 )
             data = read_file(Path(entry))
-        room.take(len(data))
+            room.take(len(data))
+        elif entry.is_file(follow_symlinks=False):
+            data = room.other_file(entry.stat().st_size, partial(read_file, Path(entry)))
         files[name] = data
     return dict(sorted(files.items()))
 
@@ -118,9 +124,11 @@ def _expanded(name: str, data: bytes, room: "Room", depth: int) -> Iterator[tupl
             # An archive may hold two files of one name.
             path = printable(f"{name}/{number}/{path}" if f"{name}/{path}" in seen else f"{name}/{path}")
             seen.add(path)
-            is_wanted = is_code(path) or is_zip(path)
-            room.take(member.file_size if is_wanted else 0)
-            yield from _expanded(path, read_member(archive, member) if is_wanted else b"", room, depth + 1)
+            if is_code(path) or is_zip(path):
+                room.take(member.file_size)
+                yield from _expanded(path, read_member(archive, member), room, depth + 1)
+            else:
+                yield path, room.other_file(member.file_size, partial(read_member, archive, member))
 
 
 def open_zip(file: Path | io.BytesIO, name: str) -> zipfile.ZipFile:
@@ -159,6 +167,7 @@ class Room:
     def __init__(self) -> None:
         self._files = MAX_FILES
         self._bytes = MAX_TOTAL_BYTES
+        self._other_bytes = 5 * MAX_OTHER_BYTES
 
     def take(self, size: int, files: int = 1) -> None:
         if files > self._files:
@@ -167,6 +176,15 @@ class Room:
             raise Unreadable(f"The files come to more than the limit of {MAX_TOTAL_BYTES // 2**20} MB.")
         self._files -= files
         self._bytes -= size
+
+    def other_file(self, size: int, read: Callable[[], bytes]) -> bytes:
+        """A PDF or a data set is no reason to refuse a submission, however large or damaged it is."""
+        self.take(0)
+        if size <= min(MAX_OTHER_BYTES, self._other_bytes):
+            self._other_bytes -= size
+            with suppress(Unreadable):
+                return read()
+        return UNREAD + b"%d bytes" % size
 
 
 def _too_large(name: str) -> Unreadable:

@@ -2,74 +2,87 @@
 
 import __future__
 
-import ast
 import builtins
+import linecache
+import os
 import sys
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
-from types import CodeType, FrameType, FunctionType, ModuleType
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from functools import cached_property
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from mlkata.portable.calling import Printout, quietly, refuse_input, seed_generators
-from mlkata.portable.faults import Fault, fault_of
-from mlkata.portable.rules import Inert, Namespace, student_import
-from mlkata.wire import Cell, Loaded
-from mlkata.worker.statements import Unparsed, bound_names, is_stub, statements, syntax_fault
+from mlkata.portable.bans import is_relay
+from mlkata.portable.calling import Printout, refuse_input, seed_generators
+from mlkata.portable.faults import Fault, syntax_fault
+from mlkata.portable.rules import Inert, Namespace
+from mlkata.portable.scope import Scope
+from mlkata.wire import Loaded, Plan, Step
+from mlkata.worker.importing import Importer
+from mlkata.worker.skew import version_gap
 
+RUN_MAGIC = "__run__"
 _MOST_NOTES = 10
 
-# Wraps each top-level statement that might not end, given its place and line.
-Guard = Callable[[str, int], AbstractContextManager[object]]
+# Wraps each top-level statement that might not end.
+Guard = Callable[[Step], AbstractContextManager[object]]
 
 
-class Program:
-    def __init__(
-        self,
-        sources: dict[str, list[Cell]],
-        printout: Printout | None = None,
-        skipped: Collection[tuple[str, int]] = (),
-        guard: Guard = lambda place, line: nullcontext(),
-    ) -> None:
-        self.printout = printout or Printout()
-        self.modules: dict[str, ModuleType] = {}
-        self.uses_randomness = any("random" in cell.source for cells in sources.values() for cell in cells)
-        self._sources = sources
+def _unguarded(step: Step) -> AbstractContextManager[object]:
+    return nullcontext()
+
+
+class Program(Scope):
+    def __init__(self, plan: Plan, printout: Printout | None = None, skipped: Collection[tuple[str, int]] = ()) -> None:
+        super().__init__({}, printout)
+        texts = (step.text for steps in plan.modules.values() for step in steps)
+        self.uses_randomness = bool(plan.files) or any("random" in text for text in texts)
+        self._plan = plan
         self._skipped = skipped
-        self._guard = guard
+        self._guard: Guard = _unguarded
+        self._importer = Importer(plan.modules, plan.packages, self._fill)
         self._broken: dict[str, dict[str, Fault]] = {}
         self._stubs: list[Any] = []
         self._notes: list[str] = []
-        self._builtins = vars(builtins) | {
-            "__import__": self._import,
-            "print": self.printout.print,
-            "input": refuse_input,
-            "exit": sys.exit,
-            "quit": sys.exit,
-            "breakpoint": Inert(),
-            "display": Inert(),
-            "get_ipython": Inert(),
-        }
+        self._builtins = vars(builtins) | dict.fromkeys(("breakpoint", "display", "get_ipython", "self_check"), Inert())
+        self._builtins |= {"print": self.printout.print, "input": refuse_input, "exit": sys.exit, "quit": sys.exit}
+        self._builtins |= {"__import__": self._importer.student_import, RUN_MAGIC: self._importer.run_magic}
 
-    def load(self, topics: Collection[str]) -> Loaded:
+    def load(self, guard: Guard = _unguarded) -> Loaded:
         if self.uses_randomness:
             seed_generators(0)
-        with quietly(self.printout):
-            for topic in topics:
-                self._module(topic)
+        self._guard = guard
+        with self.calling():
+            # Helpers that are imported inside functions load now too, and not on a call's clock.
+            for name in [*self._plan.topics, *self._plan.modules]:
+                self._importer.module(name)
+        self._guard = _unguarded
         self.printout.take()
         written = {
-            topic: [name for name, value in vars(self.modules[topic]).items() if self._is_written(value)]
-            for topic in topics
+            topic: [name for name, value in self.namespaces[topic].items() if self._is_written(value)]
+            for topic in self._plan.topics
         }
-        return Loaded(written, self._broken, self._notes[:_MOST_NOTES])
-
-    def namespace(self, topic: str) -> Namespace:
-        return vars(self.modules[topic])
+        return Loaded(written, self._broken, list(dict.fromkeys(self._notes))[:_MOST_NOTES])
 
     def is_students(self, frame: FrameType) -> bool:
-        return frame.f_builtins is self._builtins
+        return frame.f_builtins is self._builtins and not is_relay(frame)
+
+    def fault_of(self, error: BaseException) -> Fault:
+        linecache.cache.update(self.sources)
+        return replace(super().fault_of(error), version_gap=version_gap(error, self.is_students))
+
+    @cached_property
+    def sources(self) -> dict[str, tuple[int, None, list[str], str]]:
+        """Entries for linecache, since a cell is not a file."""
+        return {place: (0, None, lines, place) for place, lines in self._plan.listings().items()}
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        with self._importer.installed():
+            yield
 
     def _is_written(self, value: Any) -> bool:
         return callable(value) and not self._is_stub(value)
@@ -77,86 +90,52 @@ class Program:
     def _is_stub(self, value: Any) -> bool:
         return any(value is stub for stub in self._stubs)
 
-    def _import(self, name: str, scope: Any = None, local: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        return self._module(name) if name in self._sources else student_import(name, scope, local, fromlist)
-
-    def _module(self, name: str) -> ModuleType:
-        if name not in self.modules:
-            self.modules[name] = ModuleType(name)
-            # Dataclasses look their module up by name.
-            sys.modules[f"submission.{name}"] = self.modules[name]
-            self._broken[name] = {}
-            # The handout's first cell imports NumPy, and deleting that cell is no reason to lose points.
-            self.namespace(name).update(__builtins__=self._builtins, __name__=f"submission.{name}", np=np)
-            self._load_module(name)
-        return self.modules[name]
-
-    def _load_module(self, module: str) -> None:
-        namespace = self.namespace(module)
+    def _fill(self, name: str, module: ModuleType) -> None:
+        namespace = self.namespaces[name] = vars(module)
+        # The handout's first cell imports NumPy, and deleting that cell is no reason to lose points.
+        namespace.update(__builtins__=self._builtins, __file__=os.path.abspath(f"{name}.py"), np=np)
         too_early = []
-        for cell in self._sources.get(module, []):
-            for statement in statements(cell):
-                if isinstance(statement, Unparsed):
-                    self._record(module, statement.names, statement.fault)
-                elif fault := self._run(namespace, cell, statement):
-                    if fault.exception == "NameError":
-                        too_early.append((cell, statement, fault))
-                    else:
-                        self._record(module, bound_names(statement), fault)
+        for step in self._plan.modules.get(name, []):
+            if fault := step.fault or self._run(namespace, step):
+                if fault.exception == "NameError":
+                    too_early.append((step, fault))
+                else:
+                    self._record(name, step, fault)
         # Notebook cells are often run out of order, so what they needed may have been defined since.
-        for cell, statement, first_fault in too_early:
-            names = bound_names(statement)
-            if not names:
-                continue
-            is_unset = all(name not in namespace or self._is_stub(namespace[name]) for name in names)
-            if fault := self._run(namespace, cell, statement) if is_unset else first_fault:
-                self._record(module, names, fault)
+        for step, first_fault in too_early:
+            if step.binds or step.role == "needed":
+                is_unset = all(bound not in namespace or self._is_stub(namespace[bound]) for bound in step.binds)
+                if fault := self._run(namespace, step) if is_unset else first_fault:
+                    self._record(name, step, fault)
 
-    def _run(self, namespace: Namespace, cell: Cell, statement: ast.stmt) -> Fault | None:
-        if (cell.place, statement.lineno) in self._skipped or _is_future_import(statement):
+    def _run(self, namespace: Namespace, step: Step) -> Fault | None:
+        if (step.place, step.line) in self._skipped:
             return None
-        defines_stub = is_stub(statement)
-        if defines_stub and bound_names(statement)[0] in namespace:
-            return None  # an untouched stub never hides an answer written in an earlier cell
-        is_definition = isinstance(statement, ast.FunctionDef) and not _has_calls_outside_body(statement)
-        functions = {} if is_definition else _functions_in(namespace)
+        if step.role == "stub" and step.binds[0] in namespace:
+            return None  # an untouched stub never hides an answer, even one that came by `import *`
+        functions = {name: namespace[name] for name in step.keeps if callable(namespace.get(name))}
+        # Annotations stay unevaluated, so a missing `from typing import ...` cannot lose a function.
+        flags = __future__.annotations.compiler_flag
         try:
-            code = _compiled(statement, cell.place)
-            with nullcontext() if is_definition else self._guard(cell.place, statement.lineno):
+            code = compile("\n" * (step.line - 1) + step.text, step.place, "exec", flags, dont_inherit=True)
+        except (SyntaxError, RecursionError, MemoryError) as error:
+            if step.role == "definition":  # the outline took it to replace any earlier one
+                namespace.pop(step.binds[0], None)
+            return syntax_fault(error, step.place) if isinstance(error, SyntaxError) else self.fault_of(error)
+        try:
+            with nullcontext() if step.role in ("definition", "stub") else self._guard(step):
                 exec(code, namespace)
-        except SyntaxError as error:
-            return syntax_fault(error, cell)
         except BaseException as error:
-            return fault_of(error, self.is_students)
+            return self.fault_of(error)
         finally:
             # A demo such as `entropy = entropy(labels)` must not destroy the answer.
             namespace.update({name: old for name, old in functions.items() if not callable(namespace.get(name))})
-        if defines_stub:
-            self._stubs.append(namespace[bound_names(statement)[0]])
+        if step.role == "stub":
+            self._stubs.append(namespace[step.binds[0]])
         return None
 
-    def _record(self, module: str, names: list[str], fault: Fault) -> None:
-        self._broken[module].update(dict.fromkeys(names, fault))
+    def _record(self, module: str, step: Step, fault: Fault) -> None:
+        self._broken.setdefault(module, {}).update(dict.fromkeys(step.binds, fault))
         if fault.lines and fault.cause != "unwritten":
             line = fault.lines[0]
             self._notes.append(f"{line.place}, line {line.number} was left out: {fault.message}")
-
-
-def _compiled(statement: ast.stmt, place: str) -> CodeType:
-    # Annotations stay unevaluated, so a missing `from typing import ...` cannot lose a function.
-    flags = __future__.annotations.compiler_flag
-    code: CodeType = compile(ast.Module([statement], []), place, "exec", flags, dont_inherit=True)
-    return code
-
-
-def _is_future_import(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
-
-
-def _has_calls_outside_body(function: ast.FunctionDef) -> bool:
-    defaults = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
-    return bool(function.decorator_list) or not all(isinstance(value, ast.Constant) for value in defaults)
-
-
-def _functions_in(namespace: Namespace) -> Namespace:
-    return {name: value for name, value in namespace.items() if isinstance(value, FunctionType)}

@@ -99,7 +99,8 @@ class _Rewriter:
 
     def _until(self, *ends: str) -> tuple[str, str]:
         """The source up to the first of `ends` outside brackets, and which of them that is."""
-        tokens, depth = [], 0
+        tokens: list[str] = []
+        depth = 0
         for text, token in self._tokens():
             if depth == 0 and text in ends:
                 return "".join(tokens) + token.removesuffix(text), text

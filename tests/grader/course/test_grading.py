@@ -217,9 +217,9 @@ def test_the_formgraders_notebook_has_added_cells_and_nothing_that_runs(course):
         "<script>alert(1)</script>\n\n<img src=x onerror=alert(1)> [a](javascript:alert(1)) $x^2$\n\n"
         "```\n\n<script>alert(2)</script>\n$$\n\n```\n$\\text{<script>}$ $\\href{javascript:alert(1)}{b}$"
     )
-    path = hand_in(course, "ann", written=answer) / "sums.ipynb"
+    path = hand_in(course, "ann", RIGHT | {"total": "def total(xs): return helper(xs)"}, written=answer) / "sums.ipynb"
     notebook = json.loads(path.read_text())
-    notebook["cells"].append({"cell_type": "code", "source": "def helper(): pass", "metadata": {}})
+    notebook["cells"].append({"cell_type": "code", "source": "def helper(xs): return sum(xs)", "metadata": {}})
     notebook["cells"].append({"cell_type": "markdown", "source": "<script>alert(3)</script>", "metadata": {}})
     path.write_text(json.dumps(notebook))
     grade(course, "hw")

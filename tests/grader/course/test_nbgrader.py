@@ -106,6 +106,10 @@ def test_our_rows_are_those_that_nbgraders_own_code_writes(course, twin):
             url = str(gradebook.engine.url)
         for path in (course.autograded / student / "hw").glob("*.ipynb"):
             notebook = nbformat.read(path, 4)
+            # nbgrader knows an unanswered cell by the handout's text, and we show no stub.
+            stubs = {cell.id: cell.source for cell in nbformat.read(course.release / "hw" / path.name, 4).cells}
+            for cell in (cell for cell in notebook.cells if cell.source.endswith("has no answer.")):
+                cell.source = stubs[cell.metadata.nbgrader.grade_id]
             names = {"notebook": path.stem, "assignment": "hw", "student": student, "db_url": url}
             for step in (OverwriteCells, SaveAutoGrades):
                 step().preprocess(notebook, {"nbgrader": names})

@@ -5,7 +5,7 @@ import pytest
 
 from mlkata.bank import Bank, builtin_root
 from mlkata.judge import Launcher, Session, judge, record
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 from mlkata.wire import Limits
 
 BANK = Bank([builtin_root()])
@@ -36,7 +36,7 @@ def graded(launcher):
         source = textwrap.dedent(changes).lstrip("\n")
         source = source if alone else f"{BANK.topic(topic).solution}\n{source}"
         cases = recording(topic).only(exercises) if exercises else recording(topic)
-        with Session(on, one_module(topic, source), [topic], limits) as session:
+        with Session(on, outline_of(topic, source, BANK.topic(topic).exercises), limits) as session:
             return judge(BANK, [cases], session, **options)
 
     return grade

@@ -20,7 +20,7 @@ def drop_privilege():  # root may otherwise raise a hard limit
 
 from mlkata.bank import Bank
 from mlkata.judge import CannotConfine, Launcher, Session, judge, record
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 
 bank = Bank.with_builtin()
 topic = bank.topic("information")
@@ -44,7 +44,7 @@ outcomes = []
 for confine in ("required", "if possible"):
     try:
         with Launcher(confine, user) as launcher:
-            with Session(launcher, one_module(topic.name, topic.solution + PROBES), [topic.name]) as session:
+            with Session(launcher, outline_of(topic.name, topic.solution + PROBES)) as session:
                 outcomes.append(judge(bank, [cases], session).passed)
     except CannotConfine as error:
         outcomes.append(str(error))

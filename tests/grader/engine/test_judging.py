@@ -6,7 +6,7 @@ from mlkata.bank import Bank
 from mlkata.bank.scaffold import new_topic
 from mlkata.errors import BankError
 from mlkata.judge import InProcess, Recording, Session, judge, record
-from mlkata.judge.runners import one_module
+from mlkata.judge.runners import outline_of
 from mlkata.portable.wording import feedback
 
 NATS = """
@@ -175,6 +175,10 @@ def test_stand_in_survives_hostile_arguments(graded):
             "quietly(A) @ v",
             False,
         ),
+        ("", "np.apply_over_axes(lambda M, _: np.linalg.inv(M), A, 0) @ v + 0 * np.linalg.matrix_rank(A)", True),
+        ("", "np.vectorize(np.linalg.pinv, signature='(n,n)->(n,n)')(A) @ v", False),
+        ("", "np.linalg.solve(A, v) + 0 * np.matrix(np.ones((2, 1))).I[0, 0]", False),
+        ("import functools\nlate = functools.partial(eval, 'f(A)')", "late({'f': np.linalg.pinv, 'A': A}) @ v", False),
         ("pinv = np.linalg.inv\nunused = np.linalg.pinv(np.eye(2))", "pinv(A) @ v", True),
         ("", "np.linalg.solve(A, v) + 0 * np.linalg.norm(A, 2)", True),
     ],
@@ -190,7 +194,7 @@ def test_banned_shortcuts(edited, launcher, preamble, call, allowed):
     source += f"\n    return {call}"
     source += "\ndef generalized_ridge(Phi, y, lam, G):\n    return np.linalg.pinv(Phi.T @ Phi + lam * G) @ Phi.T @ y"
     cases = record(bank.topic("ridge"), 0, ["ridge", "generalized_ridge"], mistakes=False)
-    with Session(launcher, one_module("ridge", source), ["ridge"]) as session:
+    with Session(launcher, outline_of("ridge", source)) as session:
         restricted, free = judge(bank, [cases], session).exercises
     assert (restricted.score, free.status) == (4 * allowed, "passed")
     assert allowed or "np.linalg.pinv is not allowed" in restricted.first_failure.failure.message

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from mlkata.portable.rules import student_import
+from mlkata.worker.importing import Importer
 from mlkata.worker.skew import newer_syntax, version_gap
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -244,6 +244,7 @@ def test_a_name_that_a_star_import_would_have_brought():
 
 
 def test_a_module_of_another_standard_library_is_not_a_broken_rule():
+    student_import = Importer([], [], print).student_import
     assert gap("import annotationlib, imp\nannotationlib.get_annotations(int), imp.get_magic()", "", student_import)
     assert gap("import scipy\nscipy.trapz(v)", "", student_import) == ""
 

@@ -14,7 +14,7 @@ FAIR_COIN = pack((np.array([0, 1]),))
 
 
 def answered(bank, allowed="information.entropy"):
-    with closing(StandIns(bank, InProcess({}), [allowed])) as stand_ins:
+    with closing(StandIns(bank, InProcess.trusted("empty", ""), [allowed])) as stand_ins:
         return stand_ins.answer("information.entropy", FAIR_COIN), list(stand_ins.used)
 
 

@@ -7,6 +7,7 @@ import venv
 
 import nbformat
 import pytest
+from jupyter_client import run_kernel
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import determine_grade
@@ -65,15 +66,15 @@ def test_validate_passes_the_right_answer_and_explains_the_others(answered):
     report = Validator(ignore_checksums=False).validate(str(answered))
     failed = {failure["source"]: failure["raw_error"] for failure in report["failed"]}
     assert not any("ridge_objective" in source for source in failed)
-    assert "This looks like: differentiating" in failed['self_check("ridge_gradient", points=3)']
-    assert "called exit()" in failed['self_check("ridge", points=4)']
-    assert "not attempted" in failed['self_check("ridge_svd", points=4)']
+    assert "This looks like: differentiating" in failed['self_check("ridge_gradient")']
+    assert "called exit()" in failed['self_check("ridge")']
+    assert "not attempted" in failed['self_check("ridge_svd")']
 
 
 def test_code_to_try_on_data_is_no_business_of_validate(tmp_path):
     topic = Bank([builtin_root()]).topic("em")
     notebook = source_notebook(topic, record(topic, 1, mistakes=False), {}, written=False)
-    assert "gmm_em(" in notebook["cells"][-1]["source"]
+    assert "gmm_em(" in notebook["cells"][-3]["source"]
     (tmp_path / "em.ipynb").write_text(json.dumps(notebook))
     report = Validator().validate(str(tmp_path / "em.ipynb"))
     assert ["not attempted" in failure["raw_error"] for failure in report["failed"]] == [True] * len(topic.exercises)
@@ -100,3 +101,13 @@ def test_numpy_2_0_is_enough(answered, tmp_path):
     assert run.stderr == ""
     assert "✓ ridge_objective passes" in run.stdout
     assert "This looks like: differentiating" in run.stdout
+
+
+def test_a_kernel_that_a_person_uses_ignores_a_stage_left_by_validate(answered, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    setup = next(cell.source for cell in nbformat.read(answered, 4).cells if cell.id == "setup")
+    shown = []
+    with run_kernel() as client:
+        reply = client.execute_interactive(f'{setup}\nself_check("ridge")', allow_stdin=True, output_hook=shown.append)
+    assert reply["content"]["status"] == "ok"
+    assert "execute_result" not in [message["msg_type"] for message in shown]

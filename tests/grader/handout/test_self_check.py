@@ -10,11 +10,11 @@ import zlib
 import pytest
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.intake import interpret
 from mlkata.handout import source_notebook
 from mlkata.handout.packing import setup_source
 from mlkata.judge import InProcess, record
 from mlkata.portable.values import as_code
+from mlkata.submission import Outline, find_work
 from mlkata.wire import Limits
 
 BANK = Bank([builtin_root()])
@@ -52,11 +52,12 @@ def test_right_answers_pass_and_stubs_do_not(name):
 
     # Handed in untouched, nothing of the handout is left to run but imports and stubs.
     notebook = json.dumps(source_notebook(topic, cases, {}, written=False)).encode()
-    modules = interpret({f"{name}.ipynb": notebook}, {name: topic.exercises}).modules
-    loaded = InProcess(modules).loaded
+    outline = Outline(find_work({f"{name}.ipynb": notebook}, {name: topic.exercises}).modules, {name: topic.exercises})
+    loaded = InProcess(outline).loaded
     assert loaded.notes == []
     assert not set(loaded.written[name]) & set(topic.exercises)
-    assert not any(isinstance(node, ast.Expr | ast.For) for c in modules[name] for node in ast.parse(c.source).body)
+    steps = outline.plan().modules[name]
+    assert not any(isinstance(node, ast.Expr | ast.For) for step in steps for node in ast.parse(step.text).body)
 
 
 def test_known_mistakes_are_named_and_never_misnamed():
@@ -74,9 +75,7 @@ def test_a_failure_reads_like_the_graders(capsys):
     namespace = ridge_kernel(
         "def ridge_gradient(Phi, y, theta, lam): return Phi.T @ (Phi @ theta - y) + 2 * lam * theta"
     )
-    score = namespace["self_check"]("ridge_gradient", points=3)
-    assert type(score) is float
-    assert score == 0
+    assert namespace["self_check"]("ridge_gradient") is None  # a number would read as points
     printed = capsys.readouterr()
     assert "you returned [3.0, 2.0], expected [1.0, 0.0]" in printed.out
     assert "This looks like: differentiating" in printed.out
@@ -97,14 +96,14 @@ def test_a_failure_reads_like_the_graders(capsys):
 def test_faults_are_explained_and_leave_the_kernel_as_it_was(body, message, capsys):
     namespace = ridge_kernel(f"def ridge(Phi, y, lam):\n    {body}", limits=Limits(call_seconds=0.2))
     before = dict(namespace)
-    assert namespace["self_check"]("ridge") == 0
+    namespace["self_check"]("ridge")
     assert message in capsys.readouterr().out
     assert namespace == before
 
 
 def test_an_undefined_function_says_what_to_do(capsys):
-    assert ridge_kernel()["self_check"]("ridge") == 0
-    assert "Run the cell above" in capsys.readouterr().out
+    ridge_kernel()["self_check"]("ridge")
+    assert "Run its cell" in capsys.readouterr().out
 
 
 def test_the_set_up_cell_holds_nothing_secret():
@@ -134,3 +133,25 @@ def test_part_of_a_topic_has_only_its_own_cells():
     ]
     assert "Try it on data" not in json.dumps(cells)
     assert "Try it on data" in json.dumps(source_notebook(topic, whole, {}, written=False))
+
+
+def test_a_right_answer_is_pointed_to_the_wrong_one_that_it_calls(capsys):
+    namespace = ridge_kernel(BANK.topic("ridge").solution, "def ridge(Phi, y, lam): return 0 * Phi[0]")
+    namespace["self_check"]("ridge_with_intercept")
+    assert "This calls your `ridge`, which does not pass" in capsys.readouterr().out
+
+
+def test_a_self_check_works_without_timers(monkeypatch):
+    monkeypatch.delattr("signal.setitimer")
+    assert ridge_kernel(BANK.topic("ridge").solution)["self_check"].result("ridge").status == "passed"
+
+
+def test_a_demo_rebinds_no_name_and_the_last_cell_repeats_every_self_check(capsys):
+    topic = BANK.topic("pruning")
+    cells = source_notebook(topic, recording("pruning", mistakes=False), {}, written=False)["cells"]
+    setup = next(cell for cell in cells if cell["id"] == "setup")
+    namespace = kernel(setup["source"], topic.solution, "grow = X = None", cells[-3]["source"], cells[-1]["source"])
+    assert (namespace["grow"], namespace["X"], setup["metadata"]["jupyter"]) == (None, None, {"source_hidden": True})
+    printed = capsys.readouterr().out
+    assert "validation melons" in printed
+    assert printed.count("✓") == len(topic.exercises)

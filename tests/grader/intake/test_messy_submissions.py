@@ -10,14 +10,15 @@ import zipfile
 import pytest
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.intake import Unreadable, interpret, read_files
+from mlkata.course.intake import read_files
 from mlkata.errors import UserError
 from mlkata.handout import source_notebook
 from mlkata.handout.cells import code_cell, markdown_cell
-from mlkata.judge import Launcher, Session, judge, record
-from mlkata.submission import read_paths
+from mlkata.judge import Session, judge, record
+from mlkata.submission import Outline, Unreadable, find_work, read_paths
+from mlkata.submission.cells import UNGRADED_MARK
 from mlkata.submission.files import MAX_FILE_BYTES, MAX_FILES
-from mlkata.submission.notebooks import UNGRADED_MARK
+from mlkata.submission.written import line_key
 
 BANK = Bank([builtin_root()])
 RIDGE = BANK.topic("ridge")
@@ -37,6 +38,7 @@ HANDOUT = source_notebook(RIDGE, RECORDING, {}, written=True)
 for each in HANDOUT["cells"]:
     each["source"] = "YOUR ANSWER HERE" if each["id"].startswith("written-") else each["source"]
 STUB = json.dumps(HANDOUT)
+GIVEN = {line_key(line) for cell in HANDOUT["cells"] for line in cell["source"].split("\n")}
 
 
 class Notebook:
@@ -90,22 +92,16 @@ def hand_in(folder, files):
     return folder
 
 
-@pytest.fixture(scope="module")
-def launcher():
-    with Launcher("if possible") as launcher:
-        yield launcher
-
-
 @pytest.fixture
 def graded(launcher, tmp_path):
     def grade(files):
-        intake = interpret(read_files(hand_in(tmp_path, files)), ASSIGNED)
+        intake = find_work(read_files(hand_in(tmp_path, files)), ASSIGNED)
         # `mlkata check` must see what `mlkata grade` sees.
         assert read_paths([tmp_path], {topic.name: topic.exercises for topic in BANK.topics}) == (
             intake.modules,
             ["ridge"],
         )
-        with Session(launcher, intake.modules, ["ridge"]) as session:
+        with Session(launcher, Outline(intake.modules, ASSIGNED)) as session:
             return judge(BANK, [RECORDING], session), intake
 
     return grade
@@ -186,10 +182,9 @@ def test_a_damaged_notebook_is_graded_like_a_clean_one(damage, graded):
     result, intake = graded({"ridge.ipynb": notebook.text()})
     assert verdicts(result) == TWIN
     assert result.notes == []
-    assert intake.written == {"ridge": WRITTEN}
-    cells = dict(intake.answer_cells["ridge"])
-    assert all(source in cells[name] for name, source in ANSWERS.items())
-    assert not any("self_check" in cell.source or "zlib" in cell.source for cell in intake.modules["ridge"])
+    assert intake.writing("ridge", GIVEN).answers == WRITTEN
+    assert [each.code[0].text for each in result.exercises[:3]] == list(ANSWERS.values())
+    assert not any("zlib" in cell.source for cell in intake.modules["ridge"])
 
 
 WITHOUT_HELPER = MODULE.replace(HELPER, "from utils import half")
@@ -260,11 +255,10 @@ HELD = {
     "a cut-off copy": ({"ridge.py": MODULE, "ridge (2).ipynb": CLEAN[:5000]}, "not a complete Jupyter notebook"),
     "a stub and a cut-off file": ({"ridge.ipynb": STUB, "mine.ipynb": CLEAN[:5000]}, "mine.ipynb is not"),
     "a web page": ({"ridge.ipynb": "<!DOCTYPE html>"}, "not a complete Jupyter notebook"),
-    "GBK": ({"ridge.py": f"# 岭回归\n{MODULE}".encode("gbk")}, r"not UTF-8 text \(see line 1\)"),
+    "GBK": ({"ridge.py": f"# 岭回归\n{MODULE}".encode("gbk")}, "not UTF-8 text"),
     "UTF-16": ({"ridge.py": MODULE.encode("utf-16")}, "not UTF-8"),
     "an unreadable helper": ({"ridge.py": WITHOUT_HELPER, "utils.py": b"\xff"}, "utils.py is not UTF-8"),
     "only a PDF": ({"homework.pdf": "%PDF"}, "No notebook or module for ridge was found in homework.pdf"),
-    "a stub and a RAR": ({"ridge.ipynb": STUB, "work.rar": "Rar!"}, "work.rar may hold"),
     "nothing": ({"timestamp.txt": ""}, "an empty folder"),
     "a cut-off zip": ({"hw.zip": zipped({"ridge.py": MODULE})[:-30]}, "not a complete zip"),
     "a corrupt zip": (
@@ -281,7 +275,7 @@ HELD = {
 def test_what_is_unreadable_or_ambiguous_is_held(case, tmp_path):
     files, cause = HELD[case]
     with pytest.raises(Unreadable, match=cause):
-        interpret(read_files(hand_in(tmp_path, files)), ASSIGNED)
+        find_work(read_files(hand_in(tmp_path, files)), ASSIGNED).writing("ridge", GIVEN)
 
 
 def test_limits_on_size_and_expansion(tmp_path, monkeypatch):
@@ -290,12 +284,12 @@ def test_limits_on_size_and_expansion(tmp_path, monkeypatch):
     with pytest.raises(Unreadable, match="limit of 50 MB"):
         read_files(tmp_path)
     with pytest.raises(Unreadable, match="limit of 50 MB"):
-        interpret({"a.zip": zipped({"ridge.py": b" " * (MAX_FILE_BYTES + 1)})}, ASSIGNED)
+        find_work({"a.zip": zipped({"ridge.py": b" " * (MAX_FILE_BYTES + 1)})}, ASSIGNED)
     with pytest.raises(Unreadable, match="limit of 5,000 files"):
-        interpret({"a.zip": zipped({f"{n}.txt": "" for n in range(MAX_FILES + 1)}, zipfile.ZIP_STORED)}, ASSIGNED)
+        find_work({"a.zip": zipped({f"{n}.txt": "" for n in range(MAX_FILES + 1)}, zipfile.ZIP_STORED)}, ASSIGNED)
     monkeypatch.setattr("mlkata.submission.files.MAX_TOTAL_BYTES", 2**20)
     with pytest.raises(Unreadable, match="come to more than the limit"):
-        interpret({f"{n}.zip": zipped({"x.py": " " * 400_000}) for n in range(3)}, ASSIGNED)
+        find_work({f"{n}.zip": zipped({"x.py": " " * 400_000}) for n in range(3)}, ASSIGNED)
 
 
 def test_links_and_pipes_are_never_followed(tmp_path):
@@ -321,25 +315,19 @@ HINGE = "def hinge(x):\n    return x"
 
 @pytest.mark.parametrize("name", ["hw1.py", "ridge.py"])
 def test_one_file_may_answer_two_topics(name):
-    modules = interpret({name: f"{OLD_RIDGE}\n{HINGE}".encode()}, TWO).modules
+    modules = find_work({name: f"{OLD_RIDGE}\n{HINGE}".encode()}, TWO).modules
     assert [cells[0].place for cells in modules.values()] == ["ridge.py", "svm.py"]
 
 
 def test_a_prerequisite_copied_into_another_topic_is_no_rival():
     files = {"ridge.py": MODULE.encode(), "svm.py": f"{OLD_RIDGE}\n{HINGE}".encode()}
-    assert interpret(files, TWO).modules["ridge"][0].source == MODULE
-
-
-def test_a_topic_without_a_file_is_unattempted_unless_something_may_hold_it():
-    assert list(interpret({"ridge.py": MODULE.encode(), "notes.pdf": b""}, TWO).modules) == ["ridge"]
-    with pytest.raises(Unreadable, match=r"svm\.html may hold"):
-        interpret({"ridge.py": MODULE.encode(), "svm.html": b""}, TWO)
+    assert find_work(files, TWO).modules["ridge"][0].source == MODULE
 
 
 def test_written_answers_count_when_the_code_is_in_a_module():
     files = {"ridge.py": MODULE, "ridge.ipynb": STUB.replace("YOUR ANSWER HERE", "Because $λ > 0$.", 1)}
-    intake = interpret({name: text.encode() for name, text in files.items()}, ASSIGNED)
-    assert (intake.written, intake.modules["ridge"][0].source) == ({"ridge": WRITTEN}, MODULE)
+    intake = find_work({name: text.encode() for name, text in files.items()}, ASSIGNED)
+    assert (intake.writing("ridge", GIVEN).answers, intake.modules["ridge"][0].source) == (WRITTEN, MODULE)
 
 
 def test_checking_one_file_finds_the_helpers_beside_it(tmp_path):

@@ -3,15 +3,16 @@
 import pytest
 
 from mlkata.judge import InProcess
-from mlkata.wire import Cell
+from mlkata.submission import Cell, Outline
 
 BEFORE = 'import math\n\ndef before(x):\n    """One."""\n    return math.sqrt(x)\n'
 AFTER = 'SCALE = 2\n\ndef after(x):\n    """Two."""\n    return SCALE * x\n'
 
 
 def load(*sources):
-    runner = InProcess({"topic": [Cell("cell", source) for source in sources]})
-    return runner.program.namespace("topic"), runner.loaded
+    cells = [Cell(f"cell {number}", source) for number, source in enumerate(sources, 1)]
+    runner = InProcess(Outline({"topic": cells}, {"topic": list("abcde")}))
+    return runner.scope.namespaces["topic"], runner.loaded
 
 
 def assert_neighbours_work(namespace):
@@ -95,9 +96,11 @@ def test_magics_and_shell_lines_are_dropped_in_silence(magic):
     assert loaded.notes == []
 
 
-def test_timed_code_runs_and_other_cell_magics_do_not():
-    namespace, _ = load("%%time\na = 1", "%time b = 2", "c = %time 3", "%%bash\nd=4", "%%writefile ridge.py\ne = 5")
-    assert [namespace.get(name) for name in "abcde"] == [1, 2, 3, None, 5]
+def test_timed_code_runs_and_other_cell_magics_replace_nothing():
+    namespace, _ = load(
+        "%%time\na = 1", "%time b = 2", "c = %time 3", "%%bash\na=4\nf=4", "%%writefile ridge.py\ne = 5"
+    )
+    assert [namespace.get(name) for name in "abcfe"] == [1, 2, 3, None, 5]
 
 
 def test_operators_and_strings_that_look_like_magics_are_left_alone():

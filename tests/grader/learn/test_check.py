@@ -10,7 +10,7 @@ from mlkata import practice
 from mlkata.bank import Bank, builtin_root
 from mlkata.judge import Launcher, Session, judge, record
 from mlkata.render.json import to_json
-from mlkata.submission import source_cells
+from mlkata.submission import Outline, source_cells
 
 DOUBLED = "return np.linalg.solve(Phi.T @ Phi + 2 * lam * np.eye(Phi.shape[1]), Phi.T @ y)"
 OBJECTIVE = "return (np.sum((Phi @ theta - y) ** 2) + lam * theta @ theta) / 2"
@@ -38,7 +38,7 @@ def test_whole_and_single_checks_agree_with_the_judge(learner):
     learner.write("select_lambda", "return ridge(Phi, y, 1.0)[0]")
     bank = Bank.with_builtin()
     submission = {"ridge": source_cells("ridge.py", learner.file.read_bytes(), "ridge")}
-    with Launcher("if possible") as launcher, Session(launcher, submission, ["ridge"]) as session:
+    with Launcher("if possible") as launcher, Session(launcher, Outline(submission, {"ridge": []})) as session:
         graded = verdicts(to_json(judge(bank, [record(bank.topic("ridge"), 7)], session)))
     assert graded["ridge"][2]["id"] == "lambda_doubled"
     assert graded["ridge_with_intercept"][::3] == ["passed", ["ridge.ridge"]]

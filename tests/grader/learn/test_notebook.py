@@ -55,7 +55,8 @@ def test_checks_hints_and_plots_in_a_real_kernel(learner, notebook):
         return output.data["text/html"]
 
     assert "2/2" in html("ridge_objective")
-    assert all(text in html("ridge_gradient") for text in ("IndexError", "cell In[", "return y[99]"))
+    for text in ("IndexError", "cell In[", "return y[99]"):
+        assert text in html("ridge_gradient")
     assert "solving with 2λ" in html("ridge")
     assert all(text in html("ridge_with_intercept") for text in ("4/4", "fix first"))
     assert "not attempted" in html("select_lambda")

@@ -1,11 +1,12 @@
 import pytest
 
-from mlkata.render.answers import Excerpt, answers
-from mlkata.wire import Cell
+from mlkata.portable.result import Excerpt
+from mlkata.submission import Cell, Outline
 
 
 def found(*sources):
-    return answers([Cell(f"cell {n}", source) for n, source in enumerate(sources, 1)], ["f", "g"])
+    outline = Outline({"t": [Cell(f"cell {n}", source) for n, source in enumerate(sources, 1)]}, {"t": ["f", "g"]})
+    return {name: code for name in "fg" if (code := outline.excerpts(outline.readings("t", name)[0]))}
 
 
 def test_an_answer_has_its_own_line_numbers_and_ends_where_the_function_does():
@@ -21,7 +22,7 @@ def test_an_answer_has_its_own_line_numbers_and_ends_where_the_function_does():
         "def f(x):\n# return 0\n    return x",
         "def f(x):\n    def g(y):\n        return y\n    return g(x)",
         "def f(x):\n\treturn x",
-        "    def f(x):\n        return x",
+        "@decorated\ndef f(x):\n    return x",
         "def f（x）：\n    return 'unclosed",
     ],
 )

@@ -33,7 +33,7 @@ def feedback():
     runner = InProcess.trusted("ridge", CODE)
     recording = record(bank.topic("ridge"), 1, ["ridge_objective", "ridge_gradient", "ridge", "ridge_svd"])
     result = judge(bank, [recording], runner)
-    return Feedback("synthetic-007", "hw1", "Ridge regression", result, runner.submission["ridge"])
+    return Feedback("synthetic-007", "hw1", "Ridge regression", result)
 
 
 @pytest.fixture

@@ -4,8 +4,7 @@ import pytest
 
 from mlkata.course.report.entries import ClassResults, Entry, Item
 from mlkata.course.report.page import report_page
-from mlkata.portable.result import Call, CheckResult, ExerciseResult, Failure, NamedMistake
-from mlkata.render.answers import Excerpt
+from mlkata.portable.result import Call, CheckResult, Excerpt, ExerciseResult, Failure, NamedMistake
 from tests.grader.browser import opened
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"

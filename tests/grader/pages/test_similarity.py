@@ -2,8 +2,7 @@ import random
 import re
 
 from mlkata.course.report.similarity import passages, similar_pairs
-from mlkata.render.answers import answers
-from mlkata.wire import Cell
+from mlkata.portable.result import Excerpt
 
 SIGNATURE = "def f(x: np.ndarray, y: np.ndarray) -> float:\n"
 
@@ -21,7 +20,7 @@ def statements(seed, count=14):
 
 
 def code_of(bodies):
-    return {name: answers([Cell("cell", SIGNATURE + body)], ["f"]) for name, body in bodies.items()}
+    return {name: {"f": [Excerpt("cell", 1, SIGNATURE + body)]} for name, body in bodies.items()}
 
 
 def pairs_in(bodies, starter=""):
@@ -60,7 +59,7 @@ def test_an_answer_that_many_give_counts_for_nothing():
 
 def test_short_answers_count_for_nothing_however_many_are_equal():
     names = [f"f{number}" for number in range(12)]
-    code = answers([Cell("cell", f"def {name}(x, y):\n{statements(name, 1)}") for name in names], names)
+    code = {name: [Excerpt("cell", 1, f"def {name}(x, y):\n{statements(name, 1)}")] for name in names}
     assert list(similar_pairs({"a": code, "b": code}, [])) == []
 
 

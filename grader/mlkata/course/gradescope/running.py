@@ -9,16 +9,15 @@ from typing import Any
 import msgspec
 
 from mlkata.course.gradescope.building import TERMS, Terms
-from mlkata.course.intake import interpret, read_files
+from mlkata.course.intake import read_files, with_doubts
 from mlkata.course.marks import in_points
 from mlkata.course.snapshot import Snapshot
 from mlkata.course.times import duration_text
 from mlkata.errors import UserError
 from mlkata.judge import Launcher, Session, judge
 from mlkata.portable.result import Result
-from mlkata.portable.selfcheck import feedback_text
-from mlkata.portable.wording import points
-from mlkata.submission import Unreadable
+from mlkata.portable.wording import feedback_text, points
+from mlkata.submission import Outline, Unreadable, find_work
 
 _NOBODY = 65534
 
@@ -59,10 +58,11 @@ def _graded(root: Path, terms: Terms) -> Result:
     # Gradescope's kernel may lack Landlock. Then it is the file modes that keep the bank from the student.
     with Launcher("required", user=_NOBODY if os.geteuid() == 0 else None) as launcher:
         snapshot = Snapshot(root / "source/snapshot")
-        exercises = {recording.topic: list(recording.exercises) for recording in snapshot.recordings}
-        modules = interpret(read_files(root / "submission"), exercises).modules
-        with Session(launcher, modules, list(exercises), terms.rules.limits) as session:
-            result = judge(snapshot.bank, snapshot.recordings, session, carry=terms.rules.carry_forward)
+        work = find_work(read_files(root / "submission"), snapshot.exercises)
+        with Session(launcher, Outline(work.modules, snapshot.exercises), terms.rules.limits) as session:
+            result = with_doubts(
+                judge(snapshot.bank, snapshot.recordings, session, carry=terms.rules.carry_forward), work
+            )
     return in_points(result, {item.id: item.max_score for item in terms.items})
 
 
@@ -76,7 +76,11 @@ def _results(result: Result, terms: Terms, metadata: _Metadata) -> dict[str, Any
     if late and late.by and late.share:
         score = round(score - round(score * late.share, 2), 2)
         notes.append(f"Handed in {duration_text(late.by)} late, which costs {100 * late.share:g}% of the score.")
+    doubts = {each.id: each.doubt for each in result.exercises if each.doubt}
+    if doubts:
+        notes.insert(0, f"NOT FINAL. {', '.join(doubts)} could not be judged. Submit again, or tell your instructor.")
     return {
+        **({"extra_data": {"held": doubts}} if doubts else {}),
         "score": score,
         "output": "\n".join(notes),
         "test_output_format": "text",

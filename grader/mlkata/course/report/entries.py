@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mlkata.portable.result import ExerciseResult
-from mlkata.render.answers import Excerpt
+from mlkata.portable.result import Excerpt, ExerciseResult
 
 
 @dataclass(frozen=True)

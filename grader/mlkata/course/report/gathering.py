@@ -10,7 +10,6 @@ from mlkata.course.marks import Mark, each_mark
 from mlkata.course.report.entries import ClassResults, Entry, Item
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult
-from mlkata.render.answers import answers
 
 
 def gather(assignment: Assignment, folder: Path) -> ClassResults:
@@ -37,11 +36,7 @@ def _entry(assignment: Assignment, mark: Mark, folder: Path) -> Entry:
         student.name,
         score=mark.score or 0,
         results={one.id: _lightened(one) for one in mark.result.exercises} if mark.result else {},
-        code={
-            f"{topic}.{name}": excerpts
-            for topic, cells in mark.modules.items()
-            for name, excerpts in answers(cells, assignment.exercises.get(topic, [])).items()
-        },
+        code={one.id: one.code for one in mark.result.exercises if one.code} if mark.result else {},
         links={topic: f"{pages}/{topic}.html" for topic in assignment.titles if mark.result},
         unmarked_answers=len(mark.unmarked),
     )

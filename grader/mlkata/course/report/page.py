@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlkata.course.pages import page
 from mlkata.course.report import findings, similarity
 from mlkata.course.report.entries import ClassResults, Entry
-from mlkata.render.answers import Excerpt
+from mlkata.portable.result import Excerpt
 
 # Every finding is listed, but only this many of a kind come with code, so that a large class's page stays small.
 WITH_CODE = 20

@@ -14,7 +14,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from mlkata.render.answers import COMMENT, STRING, Excerpt
+from mlkata.portable.result import Excerpt
+from mlkata.render.code import COMMENT, STRING
 
 # Tokens in a run. Shorter runs match by chance, and one small edit hides a longer one.
 RUN = 12

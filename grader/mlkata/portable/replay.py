@@ -1,0 +1,70 @@
+"""The one loop over an exercise's checks and cases, for the grader, the audit and a handout alike."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from .attempt import Attempt
+from .diagnosis import Failures, outcomes
+from .faults import FINAL, Fault
+from .result import CheckKind
+
+
+class Described(Protocol):
+    """What a verdict needs to know about a check."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def kind(self) -> CheckKind: ...
+
+
+Check = TypeVar("Check", bound=Described)
+Case = TypeVar("Case")
+
+
+@dataclass
+class CheckRun:
+    check: Described
+    # The failed attempts by case number, smallest case first. Cases are numbered through the exercise.
+    failed: dict[int, Attempt] = field(default_factory=dict)
+    finished: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.finished and not self.failed
+
+
+def replay(
+    checks: list[Check], cases: Iterable[Iterable[Case]], try_case: Callable[[Check, Case], Attempt]
+) -> list[CheckRun]:
+    """Every check on each of its own cases, up to the first final fault."""
+    runs = [CheckRun(check) for check in checks]
+    number = 0
+    with np.errstate(all="ignore"):
+        for run, check, own_cases in zip(runs, checks, cases):
+            for case in own_cases:
+                tried = try_case(check, case)
+                if tried.problem:
+                    run.failed[number] = tried
+                    if is_final(tried.problem):
+                        return runs
+                number += 1
+            run.finished = True
+    return runs
+
+
+def failures_in(runs: list[CheckRun]) -> Failures:
+    return {case: outcomes(failed) for run in runs for case, failed in run.failed.items()}
+
+
+def faults_in(runs: list[CheckRun]) -> list[Fault]:
+    return [failed.problem for run in runs for failed in run.failed.values() if isinstance(failed.problem, Fault)]
+
+
+def is_final(problem: object) -> bool:
+    return isinstance(problem, Fault) and problem.cause in FINAL

@@ -1,0 +1,106 @@
+"""From the runs of an exercise's checks to its status, score and feedback."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .attempt import Attempt, failure_of
+from .diagnosis import Failures, name_mistake
+from .faults import Fault
+from .replay import CheckRun, Described, failures_in, faults_in, is_final
+from .result import CheckResult, ExerciseResult, Failure, NamedMistake, Status
+from .values import printable, show
+
+_CASES_IN_A_BEHAVIOUR = 4
+
+
+class Task(NamedTuple):
+    """An exercise, as far as its verdict depends on it."""
+
+    topic: str
+    name: str
+    points: float
+    parameters: Sequence[str]
+    checks: Sequence[Described]
+    # The student's names whose definition failed.
+    broken: Mapping[str, Fault]
+
+
+def unwritten(task: Task) -> ExerciseResult:
+    """The result for a function that is missing, still a stub, or lost to an error where it is defined."""
+    checks = [CheckResult(check.name, check.description, check.kind, "skipped") for check in task.checks]
+    failure = _definition_failure(task, task.name)
+    if failure:
+        checks[0] = replace(checks[0], status="failed", failure=failure)
+    return ExerciseResult(task.topic, task.name, "error" if failure else "not_attempted", 0, task.points, checks=checks)
+
+
+def scored(task: Task, runs: list[CheckRun], known: Iterable[tuple[NamedMistake, Failures]]) -> ExerciseResult:
+    problems = [failed.problem for run in runs for failed in run.failed.values()]
+    if problems and not any(run.passed for run in runs) and all(_is_own_stub(each, task.name) for each in problems):
+        return unwritten(task)
+    checks = [_check_result(task, run) for run in runs]
+    result = ExerciseResult(task.topic, task.name, "passed", task.points, task.points, checks=checks)
+    if not problems:
+        return result
+    failures = failures_in(runs)
+    # Nothing counts without a passed pin, or with a broken rule.
+    has_evidence = any(run.passed and run.check.kind == "pin" for run in runs)
+    earns = has_evidence and not any(fault.cause == "rule" for fault in faults_in(runs))
+    return replace(
+        result,
+        status=_status(result),
+        score=partial_credit(task.points, checks) if earns else 0.0,
+        mistake=None if is_final(problems[-1]) else name_mistake(failures, list(known)),
+        behaviour=_behaviour(failures),
+    )
+
+
+def partial_credit(points: float, checks: Sequence[CheckResult]) -> float:
+    """Checks weigh the same. Rounding is down, so that only a pass earns everything."""
+    passed = sum(check.status == "passed" for check in checks)
+    return math.floor(100 * points * passed / len(checks) + 1e-9) / 100
+
+
+def _status(result: ExerciseResult) -> Status:
+    check = result.first_failure
+    assert check and check.failure
+    cause = check.failure.cause
+    return "timeout" if cause == "timeout" else "failed" if cause in ("wrong", "rule") else "error"
+
+
+def _is_own_stub(problem: object, exercise: str) -> bool:
+    return isinstance(problem, Fault) and problem.cause == "unwritten" and problem.missing == exercise
+
+
+def _check_result(task: Task, run: CheckRun) -> CheckResult:
+    check = run.check
+    if not run.failed:
+        return CheckResult(check.name, check.description, check.kind, "passed" if run.finished else "skipped")
+    first, *_, last = [*run.failed.values()] * 2
+    failure = _failure(task, last if is_final(last.problem) else first)
+    return CheckResult(check.name, check.description, check.kind, "failed", failure)
+
+
+def _failure(task: Task, failed: Attempt) -> Failure:
+    if isinstance(failed.problem, Fault) and (failure := _definition_failure(task, failed.problem.missing)):
+        return failure
+    failure = failure_of(failed, task.name, task.parameters)
+    return replace(failure, calls=[replace(call, printed=printable(call.printed[:1000])) for call in failure.calls])
+
+
+def _definition_failure(task: Task, name: str) -> Failure | None:
+    fault = task.broken.get(name)
+    if fault is None:
+        return None
+    # This was found while loading, before any hidden input was sent, so the summary can say it all.
+    message = f"`{printable(name)}` could not be defined. {fault.message}"
+    return Failure("syntax" if fault.cause == "syntax" else "exception", message, message, [], fault.lines)
+
+
+def _behaviour(failures: Failures) -> str:
+    largest_cases = list(failures)[-_CASES_IN_A_BEHAVIOUR:]
+    shown = list(failures), [show(failures[case][0]) for case in largest_cases]
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
