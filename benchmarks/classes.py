@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.measuring import BIN, Cost, Failed, measure, mlkata
 from mlkata.bank import Bank
 from mlkata.course.course import Course
-from mlkata.course.marks import each_mark
+from mlkata.course.marks.mark import each_mark
 from mlkata.demo.handin import hand_in
 from mlkata.demo.students import HALF_MISTAKEN, Student, repeated, synthetic_class
 

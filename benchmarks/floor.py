@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.classes import NAME, GradedClass
 from benchmarks.measuring import Failed
 from mlkata.course.course import Course
-from mlkata.course.intake import read_files
+from mlkata.course.grade.intake import read_files
 from mlkata.demo.students import HALF_MISTAKEN
 from mlkata.judge import InProcess, judge
 from mlkata.submission import Outline, find_work

@@ -8,12 +8,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from mlkata.cli.lms import say, say_list
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.course import Course
-from mlkata.course.export import Zeroed, bundle_feedback, final_score, scores_csv, status_of
 from mlkata.course.lms.filling import fill
 from mlkata.course.lms.table import read_table
-from mlkata.course.marks import Mark, each_mark
+from mlkata.course.marks.mark import Mark, each_mark
+from mlkata.course.output.scores import Zeroed, bundle_feedback, final_score, scores_csv, status_of
 from mlkata.errors import UserError
 
 
@@ -66,7 +66,7 @@ def export(
             sys.stdout.buffer.write(scores_csv(assignment, marks, zero).encode())
             sys.stdout.flush()
         if feedback:
-            from mlkata.course.settling import refresh_feedback
+            from mlkata.course.marks.sync import refresh_feedback
 
             refresh_feedback(course, name)
             say(f"Wrote the feedback of {bundle_feedback(assignment, scores, feedback)} students to {feedback}.")

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from rich.console import Console
 
 from mlkata.cli.scores import print_changes
-from mlkata.course import adjusting
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.policy import Disclosure, Policy
 from mlkata.course.course import Course
-from mlkata.course.policy import Disclosure, Policy
-from mlkata.course.settling import Settled
+from mlkata.course.marks import decide as adjusting
+from mlkata.course.marks.sync import Settled
 from mlkata.course.times import duration_text, parse_duration, parse_time, time_text
 from mlkata.errors import UserError
 from mlkata.portable.values import printable

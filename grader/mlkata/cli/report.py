@@ -8,10 +8,10 @@ from cyclopts import Parameter
 
 from mlkata.cli.scores import shown_path
 from mlkata.course.course import Course
-from mlkata.course.report.findings import named_mistakes
-from mlkata.course.report.gathering import gather
-from mlkata.course.report.page import report_page
-from mlkata.course.settling import refresh_feedback
+from mlkata.course.marks.sync import refresh_feedback
+from mlkata.course.output.report.findings import named_mistakes
+from mlkata.course.output.report.gathering import gather
+from mlkata.course.output.report.page import report_page
 from mlkata.errors import UserError
 from mlkata.render.terminal import console
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from rich.cells import cell_len
 from rich.console import Console
 
-from mlkata.course.assignment import Assignment
-from mlkata.course.grading import Summary
-from mlkata.course.settling import Settled
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.grade.run import Summary
+from mlkata.course.marks.sync import Settled
 from mlkata.course.times import duration_text, time_text
 from mlkata.portable.values import printable
 

@@ -8,10 +8,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from mlkata.cli.policy import Grace, LatePercent, Many, changed_policy, parse_points, print_policy
 from mlkata.cli.scores import print_changes, print_scores, shown_path
-from mlkata.course import grading
+from mlkata.course.assignment.policy import Disclosure, Policy
 from mlkata.course.course import Course
-from mlkata.course.marks import collect
-from mlkata.course.policy import Disclosure, Policy
+from mlkata.course.grade import run as grading
+from mlkata.course.marks.mark import collect
 from mlkata.course.times import parse_time, time_text
 from mlkata.errors import UserError
 from mlkata.portable.values import printable
@@ -33,7 +33,7 @@ def course(folder: Path, /, *, timezone: str = "", bank: Banks = None) -> None:
     bank
         A folder of your own topics, to use beside the built-in ones. May be repeated.
     """
-    from mlkata.course.creating import create_course
+    from mlkata.course.create import create_course
 
     made = create_course(folder, timezone=timezone, banks=bank or [])
     console().print(
@@ -81,7 +81,8 @@ def assign(
         Also build an autograder zip for Gradescope.
     """
     from mlkata.bank import builtin_root
-    from mlkata.course import adjusting, assigning
+    from mlkata.course.assignment import create as assigning
+    from mlkata.course.marks import decide as adjusting
 
     opened, out = Course.find(), console()
     deadline = parse_time(due, opened.settings.timezone) if due is not None else None

@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 import msgspec
 from filelock import FileLock, Timeout
 
-from mlkata.course.assignment import Assignment
-from mlkata.course.database import Database
-from mlkata.course.records import Plan
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.marks.facts import Plan
+from mlkata.course.marks.store import Database
 from mlkata.course.settings import FILE, read_settings
 from mlkata.errors import UserError, unknown
 from mlkata.origin import is_course, is_handed_in

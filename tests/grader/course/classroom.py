@@ -9,8 +9,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mlkata.course.marks import marks
-from mlkata.course.receipt import write_receipt
+from mlkata.course.grade.receipt import write_receipt
+from mlkata.course.marks.mark import marks
 
 PAST = datetime(2020, 3, 1, 12, tzinfo=UTC)
 FUTURE = datetime(2220, 3, 1, 12, tzinfo=UTC)
@@ -147,7 +147,7 @@ def hand_in(course, student, answers=RIGHT, time=None, *, written=None, late=Fal
     folder.mkdir(parents=True, exist_ok=True)
     for name, notebook in notebooks(course, answers | ({"written-why": written} if written else {})).items():
         (folder / name).write_text(json.dumps(notebook))
-    write_receipt(folder, time, late=late)
+    write_receipt(folder, time, flag="late" if late else "")
     return folder
 
 
@@ -205,7 +205,7 @@ def mark_by_hand(course, student, cell, score, comment=None):
 def fresh_process(target, *arguments):
     """A clean process that need not spend seconds importing nbgrader."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["nbgrader.apps", "mlkata.course.grading"])
+    context.set_forkserver_preload(["nbgrader.apps", "mlkata.course.grade.run"])
     process = context.Process(target=target, args=arguments)
     process.start()
     return process

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from mlkata.cli import main
-from mlkata.course.assigning import assign
+from mlkata.course.assignment.create import assign
 from mlkata.course.course import Course
-from mlkata.course.creating import create_course
+from mlkata.course.create import create_course
 from tests.grader.course.classroom import BANK
 
 

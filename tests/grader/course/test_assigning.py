@@ -8,10 +8,10 @@ from contextlib import closing
 import pytest
 
 from mlkata.bank import Bank
-from mlkata.course.assigning import assign
+from mlkata.course.assignment.create import assign
 from mlkata.course.course import Course
-from mlkata.course.creating import create_course
-from mlkata.course.grading import grade
+from mlkata.course.create import create_course
+from mlkata.course.grade.run import grade
 from mlkata.errors import UserError
 from tests.grader.course.classroom import edit, hand_in, pages, scores, stock_gradebook
 

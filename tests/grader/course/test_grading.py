@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from mlkata.course import job
 from mlkata.course.course import Course, Student
-from mlkata.course.grading import grade
-from mlkata.course.marks import marks
-from mlkata.course.settling import refresh_feedback
+from mlkata.course.grade import job
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.mark import marks
+from mlkata.course.marks.sync import refresh_feedback
 from mlkata.judge import CannotConfine, Launcher, WorkerLost
 from tests.grader.course.classroom import (
     ABSOLUTE,

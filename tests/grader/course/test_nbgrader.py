@@ -6,10 +6,10 @@ from datetime import timedelta
 
 import pytest
 
-from mlkata.course.adjusting import change_policy, extend, override
+from mlkata.course.assignment.policy import Policy
 from mlkata.course.course import Student
-from mlkata.course.grading import grade
-from mlkata.course.policy import Policy
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.decide import change_policy, extend, override
 from tests.grader.course.classroom import (
     ABSOLUTE,
     FUTURE,

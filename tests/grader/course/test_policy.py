@@ -2,11 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from mlkata.course.adjusting import change_policy
+from mlkata.course.assignment.policy import Policy
 from mlkata.course.course import Student
-from mlkata.course.grading import grade
-from mlkata.course.marks import marks
-from mlkata.course.policy import Policy
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.decide import change_policy
+from mlkata.course.marks.mark import marks
 from tests.grader.course.classroom import (
     ABSOLUTE,
     FUTURE,

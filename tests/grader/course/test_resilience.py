@@ -11,9 +11,9 @@ import time
 import psutil
 import pytest
 
-from mlkata.course import grading
 from mlkata.course.course import Course
-from mlkata.course.grading import grade
+from mlkata.course.grade import run as grading
+from mlkata.course.grade.run import grade
 from tests.grader.course.classroom import ABSOLUTE, RIGHT, fresh_process, hand_in, mark_by_hand, pages, rows, scores
 
 SLOW = RIGHT | {"flip": "import time\ndef flip(x):\n    time.sleep(0.1)\n    return -x"}

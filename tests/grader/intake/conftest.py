@@ -3,7 +3,7 @@ import functools
 import pytest
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.intake import with_doubts
+from mlkata.course.grade.intake import with_doubts
 from mlkata.judge import Launcher, Session, judge, record
 from mlkata.submission import Outline, find_work
 

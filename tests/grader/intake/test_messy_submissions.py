@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.intake import read_files
+from mlkata.course.grade.intake import read_files
 from mlkata.errors import UserError
 from mlkata.handout import source_notebook
 from mlkata.handout.cells import code_cell, markdown_cell

@@ -7,7 +7,7 @@ import pytest
 from nbconvert import PythonExporter
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.intake import NOT_IN_PLACE, Questions, written_answers
+from mlkata.course.grade.intake import NOT_IN_PLACE, Questions, written_answers
 from mlkata.handout import source_notebook
 from mlkata.handout.cells import code_cell, markdown_cell
 from mlkata.judge import record

@@ -13,7 +13,7 @@ import pytest
 
 from mlkata.bank import Bank, scaffold
 from mlkata.course.course import Course
-from mlkata.course.creating import create_course
+from mlkata.course.create import create_course
 from mlkata.learn.workspace import Workspace
 
 RIGHT = "return (np.sum((Phi @ theta - y) ** 2) + lam * theta @ theta) / 2"

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from mlkata.cli import main
-from mlkata.course.assigning import assign
+from mlkata.course.assignment.create import assign
+from mlkata.course.assignment.policy import Policy
 from mlkata.course.course import Course
-from mlkata.course.creating import create_course
-from mlkata.course.policy import Policy
+from mlkata.course.create import create_course
 from mlkata.course.times import parse_time
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mlkata.bank import Bank, builtin_root
-from mlkata.course.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
+from mlkata.course.output.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
 from mlkata.judge import InProcess, judge, record
 from mlkata.render.html import result_html
 from mlkata.render.markdown import markdown_html, mathematics_errors

@@ -12,9 +12,9 @@ import pytest
 
 from mlkata.bank import Bank
 from mlkata.cli import main
-from mlkata.course.assigning import assign
-from mlkata.course.creating import create_course
-from mlkata.course.grading import grade
+from mlkata.course.assignment.create import assign
+from mlkata.course.create import create_course
+from mlkata.course.grade.run import grade
 from mlkata.demo.handin import hand_in
 from mlkata.demo.students import synthetic_class
 from tests.grader.browser import opened

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from mlkata.course.report.entries import ClassResults, Entry, Item
-from mlkata.course.report.page import report_page
+from mlkata.course.output.report.entries import ClassResults, Entry, Item
+from mlkata.course.output.report.page import report_page
 from mlkata.portable.result import Call, CheckResult, Excerpt, ExerciseResult, Failure, NamedMistake
 from tests.grader.browser import opened
 

@@ -1,7 +1,7 @@
 import random
 import re
 
-from mlkata.course.report.similarity import passages, similar_pairs
+from mlkata.course.output.report.similarity import passages, similar_pairs
 from mlkata.portable.result import Excerpt
 
 SIGNATURE = "def f(x: np.ndarray, y: np.ndarray) -> float:\n"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from mlkata.course.policy import Policy
-from mlkata.course.records import Item, Rules
+from mlkata.course.assignment.policy import Policy
+from mlkata.course.marks.facts import Item, Rules
 
 if TYPE_CHECKING:
     from mlkata.course.course import Course

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
+from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.intake import read_files, with_doubts
 from mlkata.course.gradescope.building import TERMS, Terms
-from mlkata.course.intake import read_files, with_doubts
-from mlkata.course.marks import in_points
-from mlkata.course.snapshot import Snapshot
+from mlkata.course.marks.mark import in_points
 from mlkata.course.times import duration_text
 from mlkata.errors import UserError
 from mlkata.judge import Launcher, Session, judge

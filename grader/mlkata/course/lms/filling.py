@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.lms.ledger import Ledger
 from mlkata.course.lms.people import squashed
 from mlkata.course.lms.table import Table

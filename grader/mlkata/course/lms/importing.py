@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.snapshot import files_hash
 from mlkata.course.course import Course
-from mlkata.course.intake import NOT_IMPORTED
+from mlkata.course.grade.intake import NOT_IMPORTED
+from mlkata.course.grade.receipt import LATE, SECRET, TIMESTAMP, write_receipt
 from mlkata.course.lms.downloads import Attempt, Download, Entry, Lms, clock_time, opened, read_download
 from mlkata.course.lms.ledger import Imported, Ledger
 from mlkata.course.lms.people import Person
 from mlkata.course.lms.roster import enrol
 from mlkata.course.lms.table import Table
-from mlkata.course.receipt import LATE, SECRET, TIMESTAMP, write_receipt
-from mlkata.course.snapshot import files_hash
 from mlkata.course.times import parse_zone
 from mlkata.errors import UserError, unknown
 from mlkata.submission import Files, Unreadable, topic_named
@@ -168,7 +168,7 @@ def _place(
         # Sending the same files again after the deadline does not make them late.
         time = before.time if before.time and (not time or latest.number > before.attempt) else time
         if (time, latest.is_late) != (before.time, before.is_late):
-            write_receipt(folder, time, late=latest.is_late)
+            write_receipt(folder, time, flag="late" if latest.is_late else "")
         number = before.attempt
     else:
         (outcome.replaced if folder.is_dir() else outcome.new).append(student)
@@ -246,7 +246,7 @@ def _replace_folder(assignment: Assignment, student: str, files: Files, time: da
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     if time or is_late:
-        write_receipt(unfinished, time, late=is_late)
+        write_receipt(unfinished, time, flag="late" if is_late else "")
     if folder.is_dir():
         earlier = course.root / SUPERSEDED / student / assignment.name
         earlier.mkdir(parents=True, exist_ok=True)

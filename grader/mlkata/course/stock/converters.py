@@ -10,8 +10,8 @@ from typing import Any
 from nbconvert.exporters import Exporter
 
 from mlkata.course.course import Course
-from mlkata.course.grading import grade
-from mlkata.course.settling import Settled, refresh_feedback
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.sync import Settled, refresh_feedback
 from mlkata.errors import UserError
 
 

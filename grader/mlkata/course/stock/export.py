@@ -6,10 +6,10 @@ from typing import Any
 
 from nbgrader.plugins import ExportPlugin
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.course import Course
-from mlkata.course.export import as_text
-from mlkata.course.marks import Mark, each_mark
+from mlkata.course.marks.mark import Mark, each_mark
+from mlkata.course.output.scores import as_text
 
 
 class Export(ExportPlugin):  # type: ignore[misc]

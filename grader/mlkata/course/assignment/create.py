@@ -9,13 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mlkata.bank import Bank, Topic
-from mlkata.course.assignment import Assignment, with_points
+from mlkata.course.assignment.assignment import Assignment, with_points
+from mlkata.course.assignment.handouts import write_handouts
+from mlkata.course.assignment.policy import Policy
+from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.course import Course
-from mlkata.course.handouts import write_handouts
-from mlkata.course.policy import Policy
-from mlkata.course.records import Item, Plan
+from mlkata.course.marks.facts import Item, Plan
 from mlkata.course.settings import relative_path
-from mlkata.course.snapshot import Snapshot
 from mlkata.course.stock import require_nbgrader
 from mlkata.errors import UserError
 from mlkata.judge import Recording, record

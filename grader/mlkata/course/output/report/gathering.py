@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from mlkata.course.assignment import Assignment
-from mlkata.course.marks import Mark, each_mark
-from mlkata.course.report.entries import ClassResults, Entry, Item
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.marks.mark import Mark, each_mark
+from mlkata.course.output.report.entries import ClassResults, Entry, Item
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.stock import require_nbgrader
 from mlkata.handout import source_notebook
 from mlkata.judge import Recording

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from mlkata.course.assignment import Assignment
-from mlkata.course.autograded import autograded_notebook
-from mlkata.course.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
-from mlkata.course.job import software
-from mlkata.course.marks import Mark
-from mlkata.course.receipt import SECRET, TIMESTAMP, timestamp_text
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.grade.job import software
+from mlkata.course.grade.receipt import SECRET, TIMESTAMP, timestamp_text
+from mlkata.course.marks.mark import Mark
+from mlkata.course.output.autograded import autograded_notebook
+from mlkata.course.output.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
 from mlkata.course.times import duration_text
 from mlkata.portable.result import Result
 

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.policy import Lateness
+from mlkata.course.assignment.snapshot import files_hash
 from mlkata.course.course import Course, Student
-from mlkata.course.gradebook import Manual
-from mlkata.course.intake import read_files
-from mlkata.course.policy import Lateness
-from mlkata.course.receipt import Receipt, read_receipt
-from mlkata.course.records import TOTAL, Graded, Item, Override, Record
-from mlkata.course.snapshot import files_hash
+from mlkata.course.grade.intake import read_files
+from mlkata.course.grade.receipt import Receipt, read_receipt
+from mlkata.course.marks.facts import TOTAL, Graded, Item, Override, Record
+from mlkata.course.stock.gradebook import Manual
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.scoring import partial_credit
 from mlkata.submission import Submission, Unreadable
@@ -140,7 +140,7 @@ def _before_override(assignment: Assignment, student: Student, record: Record, h
         return mark
     receipt = handed_in.receipt
     extension = assignment.extensions.get(student.id, timedelta(0))
-    lateness = assignment.policy.lateness(assignment.due, extension, receipt.time, receipt.is_flagged_late)
+    lateness = assignment.policy.lateness(assignment.due, extension, receipt.time, receipt.flag == "late")
     mark = replace(mark, submitted_at=receipt.time, lateness=lateness)
     if handed_in.fault:
         return replace(mark, state="held", cause=handed_in.fault)

@@ -2,7 +2,9 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal
+
+import msgspec
 
 from mlkata.course.times import parse_time
 from mlkata.errors import UserError
@@ -11,27 +13,35 @@ from mlkata.submission import Unreadable
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 LATE = "submitted_late.txt"
+ON_TIME = "submitted_on_time.txt"
+GROUP = "submitted_by_group.txt"
+RECEIPT_FILES = (TIMESTAMP, SECRET, LATE, ON_TIME, GROUP)
+
+# What an LMS that gives no time says of a submission.
+Flag = Literal["late", "on time", ""]
+_FLAGS: dict[Flag, str] = {"late": LATE, "on time": ON_TIME}
 
 
-class Receipt(NamedTuple):
+class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     time: datetime | None = None
-    is_flagged_late: bool = False
+    flag: Flag = ""
+    # The name of the group whose members all handed this in.
+    group: str = ""
     # The exchange files a student's feedback under this.
     secret: str = ""
 
 
-def write_receipt(folder: Path, time: datetime | None = None, *, late: bool = False) -> None:
+def write_receipt(folder: Path, time: datetime | None = None, *, flag: Flag = "", group: str = "") -> None:
     """For an importer, after it has put the student's files in `folder`.
 
-    Give an aware `time` if the LMS does, or `late=True` if it says only that. With neither, the work is on
-    time. Files of the same names that came from the student are replaced or removed, so they forge nothing.
+    Files of the same names that came from the student are replaced or removed, so they forge nothing.
     """
-    for name in (TIMESTAMP, LATE):
+    texts = {TIMESTAMP: timestamp_text(time) if time else "", GROUP: group}
+    texts |= {name: f"The LMS says that this was {flag}.\n" * (flag == own) for own, name in _FLAGS.items()}
+    for name, text in texts.items():
         (folder / name).unlink(missing_ok=True)
-    if time:
-        (folder / TIMESTAMP).write_text(timestamp_text(time), encoding="utf-8")
-    if late:
-        (folder / LATE).write_text("The LMS marked this submission as late.\n", encoding="utf-8")
+        if text:
+            (folder / name).write_text(text, encoding="utf-8")
 
 
 def read_receipt(folder: Path) -> Receipt:
@@ -41,7 +51,8 @@ def read_receipt(folder: Path) -> Receipt:
         time = parse_time(text, "UTC") if text else None
     except UserError as error:
         raise Unreadable(f"{TIMESTAMP}: {error}") from error
-    return Receipt(time, (folder / LATE).exists(), _short_text(folder / SECRET))
+    flag: Flag = next((flag for flag, name in _FLAGS.items() if (folder / name).exists()), "")
+    return Receipt(time, flag, _short_text(folder / GROUP).strip(), _short_text(folder / SECRET))
 
 
 def timestamp_text(time: datetime) -> str:

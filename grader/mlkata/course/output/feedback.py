@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mlkata.course.pages import page
+from mlkata.course.output.pages import page
 from mlkata.portable.result import Excerpt, ExerciseResult, Result
 
 

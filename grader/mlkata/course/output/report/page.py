@@ -4,9 +4,9 @@ from itertools import islice
 from statistics import fmean, median
 from typing import NamedTuple
 
-from mlkata.course.pages import page
-from mlkata.course.report import findings, similarity
-from mlkata.course.report.entries import ClassResults, Entry
+from mlkata.course.output.pages import page
+from mlkata.course.output.report import findings, similarity
+from mlkata.course.output.report.entries import ClassResults, Entry
 from mlkata.portable.result import Excerpt
 
 # Every finding is listed, but only this many of a kind come with code, so that a large class's page stays small.

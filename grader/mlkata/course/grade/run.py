@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.course import Course
-from mlkata.course.executors import Executor, executor
-from mlkata.course.job import Bench, Job
-from mlkata.course.marks import HandedIn, collect, in_points, why_ungraded
-from mlkata.course.records import Graded, Hold, Record
-from mlkata.course.settling import Settled, Update, settle
-from mlkata.course.snapshot import Snapshot
+from mlkata.course.grade.job import Bench, Job
+from mlkata.course.grade.pool import Executor, executor
+from mlkata.course.marks.facts import Graded, Hold, Record
+from mlkata.course.marks.mark import HandedIn, collect, in_points, why_ungraded
+from mlkata.course.marks.sync import Settled, Update, settle
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult, Result
 

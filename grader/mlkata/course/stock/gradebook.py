@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from mlkata.course.database import Database
-from mlkata.course.records import Item
+from mlkata.course.marks.facts import Item
+from mlkata.course.marks.store import Database
 from mlkata.errors import UserError
 
 # SQLAlchemy stores a duration as the time that long after this one.

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.policy import Lateness
 from mlkata.course.course import Course, Student
-from mlkata.course.marks import HandedIn, Mark, State, collect, mark_of, why_ungraded, written_answer
-from mlkata.course.policy import Lateness
-from mlkata.course.publishing import publish
-from mlkata.course.records import TOTAL, Graded, Hold, Item, Record, Standing
+from mlkata.course.marks.facts import TOTAL, Graded, Hold, Item, Record, Standing
+from mlkata.course.marks.mark import HandedIn, Mark, State, collect, mark_of, why_ungraded, written_answer
+from mlkata.course.output.publish import publish
 
 _BATCH = 50
 

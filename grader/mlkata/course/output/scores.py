@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal
 
-from mlkata.course.assignment import Assignment
+from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.lms.filling import number_text
 from mlkata.course.lms.ledger import Ledger
-from mlkata.course.marks import Mark, State
+from mlkata.course.marks.mark import Mark, State
 from mlkata.portable.values import printable
 
 # "unmarked": graded, but a written answer awaits a person.

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from mlkata.course.assignment import Assignment
-from mlkata.course.marks import ItemMark, Mark
-from mlkata.course.records import Item
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.marks.facts import Item
+from mlkata.course.marks.mark import ItemMark, Mark
 from mlkata.handout.cells import Json, code_cell, markdown_cell, notebook
 from mlkata.portable.result import ExerciseResult
 from mlkata.render.html import exercise_html

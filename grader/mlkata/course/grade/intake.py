@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from mlkata.course.receipt import LATE, SECRET, TIMESTAMP
+from mlkata.course.grade.receipt import RECEIPT_FILES
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.values import printable
 from mlkata.submission import Files, Unreadable, Work, read_folder
@@ -32,7 +32,7 @@ def read_files(folder: Path) -> Files:
     """A student's files, less those that say when the work came."""
     if folder.is_symlink():
         raise Unreadable(f"The folder {folder.name} is a link, which is never followed.")
-    files = {name: data for name, data in read_folder(folder).items() if name not in (TIMESTAMP, SECRET, LATE)}
+    files = {name: data for name, data in read_folder(folder).items() if name not in RECEIPT_FILES}
     if NOT_IMPORTED in files and not any(is_code(name) or is_zip(name) for name in files):
         raise Unreadable(files[NOT_IMPORTED][:500].decode(errors="replace"))
     return files

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from mlkata.course.gradebook import Gradebook
-from mlkata.course.intake import Questions
-from mlkata.course.records import Item, Plan, Record, Rules
-from mlkata.course.snapshot import Snapshot
+from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.intake import Questions
+from mlkata.course.marks.facts import Item, Plan, Record, Rules
+from mlkata.course.stock.gradebook import Gradebook
 from mlkata.errors import UserError, unknown
 from mlkata.submission import Unreadable, read_file
 from mlkata.submission.documents import Document

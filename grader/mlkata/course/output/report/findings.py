@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from mlkata.course.report.entries import ClassResults, Entry, Item
+from mlkata.course.output.report.entries import ClassResults, Entry, Item
 from mlkata.portable.result import ExerciseResult
 from mlkata.portable.wording import headline
 

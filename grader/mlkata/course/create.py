@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mlkata.bank import Bank
 from mlkata.course.course import Course
-from mlkata.course.database import STORE_SCHEMA
+from mlkata.course.marks.store import STORE_SCHEMA
 from mlkata.course.settings import FILE, Confine, relative_path, settings_text
 from mlkata.course.stock import require_nbgrader
 from mlkata.course.times import parse_zone

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import msgspec
 
-from mlkata.course.intake import Questions, with_doubts, written_answers
-from mlkata.course.records import Graded, Hold, Rules
+from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.intake import Questions, with_doubts, written_answers
+from mlkata.course.marks.facts import Graded, Hold, Rules
 from mlkata.course.settings import Confine
-from mlkata.course.snapshot import Snapshot
 from mlkata.errors import BankError, UserError
 from mlkata.judge import CannotConfine, Launcher, Session, WorkerLost, judge
 from mlkata.judge.launcher import HostFailed

@@ -12,9 +12,9 @@ from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from mlkata.course.job import Bench, Job, Shipped, run_job, software
+from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.job import Bench, Job, Shipped, run_job, software
 from mlkata.course.settings import Confine
-from mlkata.course.snapshot import Snapshot
 from mlkata.errors import UserError
 
 # Enough waiting jobs to keep a worker busy while results are saved, and few enough to keep memory flat.

@@ -6,12 +6,12 @@ from types import EllipsisType
 
 from msgspec.structs import replace
 
-from mlkata.course.assignment import Assignment, with_points
+from mlkata.course.assignment.assignment import Assignment, with_points
+from mlkata.course.assignment.policy import Policy
 from mlkata.course.course import Course
-from mlkata.course.marks import collect, mark_of
-from mlkata.course.policy import Policy
-from mlkata.course.records import TOTAL, Override
-from mlkata.course.settling import Settled, refresh_feedback
+from mlkata.course.marks.facts import TOTAL, Override
+from mlkata.course.marks.mark import collect, mark_of
+from mlkata.course.marks.sync import Settled, refresh_feedback
 from mlkata.errors import UserError
 
 _LONGEST_EXTENSION = timedelta(days=3650)
@@ -37,7 +37,7 @@ def change_policy(
         new = Assignment(course, name, replace(old.plan, items=items, policy=policy or old.policy))
         factors = {now.id: now.points / was.points for was, now in zip(old.items, items) if now.points != was.points}
         if factors:
-            from mlkata.course.handouts import write_handouts  # handouts state the points
+            from mlkata.course.assignment.handouts import write_handouts  # handouts state the points
 
             write_handouts(new)
         with course.database.transaction():

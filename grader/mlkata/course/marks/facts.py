@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from mlkata.course.policy import Policy
+from mlkata.course.assignment.policy import Policy
 from mlkata.portable.result import Result
 from mlkata.submission import Submission
 from mlkata.wire import Limits

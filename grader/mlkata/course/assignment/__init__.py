@@ -1,0 +1,1 @@
+"""What was assigned: its plan, policy, frozen bank and handouts."""

@@ -1,0 +1,1 @@
+"""Every view of a mark: pages, notebooks, tables and the report."""
