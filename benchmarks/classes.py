@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.measuring import BIN, Cost, Failed, measure, mlkata
 from mlkata.bank import Bank
 from mlkata.course.course import Course
-from mlkata.course.marks.mark import each_mark
+from mlkata.course.marks.reading import each_mark
 from mlkata.demo.handin import hand_in
 from mlkata.demo.students import HALF_MISTAKEN, Student, repeated, synthetic_class
 
@@ -41,6 +41,6 @@ class GradedClass:
         found = {}
         for mark in each_mark(Course(self.root).assignment(NAME)):
             if mark.result is None:
-                raise Failed(f"{mark.student.id} is {mark.state}: {mark.cause}")
+                raise Failed(f"{mark.student.id} is {mark.status}: {mark.cause}")
             found[mark.student.id] = {e.id: e.status == "passed" and not e.carried for e in mark.result.exercises}
         return found

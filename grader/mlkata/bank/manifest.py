@@ -1,5 +1,6 @@
 """A bank's TOML files: what a topic's exercises are worth, need and hint, and its questions."""
 
+import math
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -24,6 +25,14 @@ class Exercise(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     banned: list[str] = []
 
 
+class Criterion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One line of a rubric."""
+
+    name: Annotated[str, msgspec.Meta(pattern=r"^\w+$")]
+    points: Points
+    text: str = ""
+
+
 class WrittenQuestion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A question for a person to mark."""
 
@@ -31,6 +40,13 @@ class WrittenQuestion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     points: Points
     question: str
     model_answer: str
+    rubric: list[Criterion] = []
+
+    def __post_init__(self) -> None:
+        if self.rubric and not math.isclose(sum(each.points for each in self.rubric), self.points):
+            raise ValueError(f"the rubric of {self.name} must add up to its {self.points:g} points")
+        if len({each.name for each in self.rubric}) < len(self.rubric):
+            raise ValueError(f"the rubric of {self.name} has two criteria of one name")
 
 
 class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
+from mlkata.cli.options import Banks, Flag
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher, WorkerLost
 from mlkata.learn.strangers import warn_if_passed_over, warn_if_unconfined
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from mlkata.learn.targets import Target
     from mlkata.portable.result import Result
 
-Flag = Annotated[bool, Parameter(negative="", show_default=False)]
-Banks = Annotated[list[Path] | None, Parameter(negative="")]
 Seed = Annotated[int | None, Parameter(validator=validators.Number(gte=0, lt=2**63))]
 
 

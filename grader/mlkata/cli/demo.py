@@ -10,7 +10,7 @@ from mlkata.cli.report import Open, write_report
 from mlkata.cli.scores import shown_path
 from mlkata.cli.teach import run_grading
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.marks.mark import each_mark
+from mlkata.course.marks.reading import each_mark
 from mlkata.course.stock import require_nbgrader
 from mlkata.demo.course import NAME, TOPICS, build_course
 from mlkata.demo.folder import claimed

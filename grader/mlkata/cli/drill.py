@@ -12,7 +12,8 @@ from fsrs import Rating
 from rich.console import Console
 from rich.text import Text
 
-from mlkata.cli.check import Flag, Seed
+from mlkata.cli.check import Seed
+from mlkata.cli.options import Flag
 from mlkata.drill.items import Item, Kind, drill_topics, require_drill_topic
 from mlkata.judge.launcher import Launcher
 from mlkata.learn import schedule, views

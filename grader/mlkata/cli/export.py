@@ -12,8 +12,9 @@ from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.course import Course
 from mlkata.course.lms.filling import fill
 from mlkata.course.lms.table import read_table
-from mlkata.course.marks.mark import Mark, each_mark
-from mlkata.course.output.scores import Zeroed, bundle_feedback, final_score, scores_csv, status_of
+from mlkata.course.marks.mark import Mark
+from mlkata.course.marks.reading import each_mark
+from mlkata.course.output.scores import Zeroed, bundle_feedback, final_score, scores_csv
 from mlkata.errors import UserError
 
 
@@ -66,11 +67,11 @@ def export(
             sys.stdout.buffer.write(scores_csv(assignment, marks, zero).encode())
             sys.stdout.flush()
         if feedback:
-            from mlkata.course.marks.sync import refresh_feedback
+            from mlkata.course.marks.sync import refresh
 
-            refresh_feedback(course, name)
+            refresh(course, name)
             say(f"Wrote the feedback of {bundle_feedback(assignment, scores, feedback)} students to {feedback}.")
-            if assignment.is_concealed:
+            if assignment.disclosure in ("later", "never"):
                 say("It shows no hidden input, because the deadline has not passed or the policy says so.")
     is_settled = _list_blanks([mark for mark in marks if mark.student.id not in scores])
     return 0 if is_complete and is_settled else 1
@@ -98,16 +99,16 @@ def _fill_gradebook(
 
 def _list_blanks(blank: Sequence[Mark]) -> bool:
     """Whether every blank is that of a student who handed in nothing."""
-    missing = [mark.student.id for mark in blank if status_of(mark) == "missing"]
-    unmarked = [mark.student.id for mark in blank if status_of(mark) == "unmarked"]
+    missing = [mark.student.id for mark in blank if mark.status == "missing"]
+    unmarked = [mark.student.id for mark in blank if mark.status == "unmarked"]
     say_list("Missing, so left blank (--zero missing gives them 0)", missing)
     say_list("Left blank until their written answers are marked (--zero unmarked counts those as 0)", unmarked)
-    ungraded = [mark for mark in blank if mark.state == "ungraded"]
+    ungraded = [mark for mark in blank if mark.status in ("ungraded", "undated")]
     for cause in dict.fromkeys(mark.cause for mark in ungraded):
         say_list(
             f"Left blank. {cause.removesuffix('.')}", [mark.student.id for mark in ungraded if mark.cause == cause]
         )
     for mark in blank:
-        if mark.state == "held":
+        if mark.status == "held":
             say(f"Held, so left blank: {mark.student.id}: {mark.cause}")
     return len(missing) == len(blank)

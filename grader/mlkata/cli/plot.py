@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from mlkata.cli.check import Banks, Flag
+from mlkata.cli.options import Banks, Flag
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher, WorkerLost
 from mlkata.learn.strangers import ignore_strange_matplotlibrc, warn_if_passed_over, warn_if_unconfined

@@ -7,7 +7,8 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from mlkata.bank import Bank
-from mlkata.cli.check import Banks, Seed
+from mlkata.cli.check import Seed
+from mlkata.cli.options import Banks
 from mlkata.course.course import Course
 from mlkata.course.settings import FILE
 from mlkata.drill.quiz import key_html, papers, papers_html

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from mlkata.cli.scores import shown_path
 from mlkata.course.course import Course
-from mlkata.course.marks.sync import refresh_feedback
+from mlkata.course.marks.sync import refresh
 from mlkata.course.output.report.findings import named_mistakes
 from mlkata.course.output.report.gathering import gather
 from mlkata.course.output.report.page import report_page
@@ -41,7 +41,7 @@ def write_report(course: Course, name: str, output: Path | None = None, *, show:
         raise UserError(f"The report is a web page, so --output needs a name that ends in .html, not '{path.name}'.")
     with course.locked():
         # The report links to the feedback pages, so they should show the same marks.
-        refresh_feedback(course, name)
+        refresh(course, name)
         results = gather(course.assignment(name), path.parent)
     # It holds everyone's scores and code.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -6,19 +6,15 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from mlkata.cli.policy import Grace, LatePercent, Many, changed_policy, parse_points, print_policy
+from mlkata.cli.options import Banks, Flag
+from mlkata.cli.policy import PolicyOptions, Terms, print_policy
 from mlkata.cli.scores import print_changes, print_scores, shown_path
-from mlkata.course.assignment.policy import Disclosure, Policy
 from mlkata.course.course import Course
 from mlkata.course.grade import run as grading
-from mlkata.course.marks.mark import collect
-from mlkata.course.times import parse_time, time_text
+from mlkata.course.times import time_text
 from mlkata.errors import UserError
 from mlkata.portable.values import printable
 from mlkata.render.terminal import console, print_result
-
-Flag = Annotated[bool, Parameter(negative="")]
-Banks = Annotated[list[Path] | None, Parameter(negative="")]
 
 
 def course(folder: Path, /, *, timezone: str = "", bank: Banks = None) -> None:
@@ -47,12 +43,8 @@ def assign(
     name: str,
     /,
     *topics: str,
-    due: str | None = None,
     written: bool | None = None,
-    points: Many = None,
-    late: LatePercent = None,
-    grace: Grace = None,
-    feedback: Disclosure | None = None,
+    terms: Terms = None,
     bank: Banks = None,
     update: Flag = False,
     gradescope: Flag = False,
@@ -65,14 +57,8 @@ def assign(
         The assignment's name, of letters, digits, _ and -.
     topics
         Topics such as `ridge`, or exercises such as `ridge.ridge_gradient`.
-    due
-        Such as "2027-03-01 23:59 Europe/Berlin".
     written
         Add the topics' written questions, which are marked by hand.
-    points
-        EXERCISE=POINTS, in place of the bank's points.
-    feedback
-        When feedback shows hidden inputs. By default, after the last deadline.
     bank
         A folder of your own topics, beyond those in mlkata.toml. May be repeated.
     update
@@ -80,49 +66,24 @@ def assign(
     gradescope
         Also build an autograder zip for Gradescope.
     """
-    from mlkata.bank import builtin_root
-    from mlkata.course.assignment import create as assigning
-    from mlkata.course.marks import decide as adjusting
+    from mlkata.course.assignment import create
 
     opened, out = Course.find(), console()
-    deadline = parse_time(due, opened.settings.timezone) if due is not None else None
-    chosen_points = parse_points(points)
+    changes = (terms or PolicyOptions()).changes(opened.settings.timezone)
+    # The zip can be asked for later, without assigning again.
+    is_only_for_zip = gradescope and name in opened.assignment_names and not (topics or written or changes or bank)
     if update:
-        old = opened.assignment(name)
-        policy = changed_policy(old.policy, late, grace, feedback)
-        new = assigning.update(opened, name, topics, written=written, banks=bank or [])
-        if deadline or chosen_points or policy != old.policy:
-            print_changes(
-                out, adjusting.change_policy(opened, name, due=deadline or ..., policy=policy, points=chosen_points)
-            )
-        changed = [id for id, version in new.versions.items() if old.versions.get(id) != version]
+        changed, settled = create.update(opened, name, topics, written=written, changes=changes, banks=bank or [])
+        print_changes(out, settled)
         next_step = f"Changed checks: {', '.join(changed)}. Regrade with `mlkata grade {name}`."
         out.print(next_step if changed else "No check has changed.", soft_wrap=True)
-    # The zip can be asked for later, without assigning again.
-    elif (
-        not gradescope
-        or name not in opened.assignment_names
-        or any((topics, due, written, points, late, grace, feedback, bank))
-    ):
-        policy = changed_policy(Policy(), late, grace, feedback)
-        assigning.assign(
-            opened,
-            name,
-            topics,
-            due=deadline,
-            written=bool(written),
-            points=chosen_points,
-            policy=policy,
-            banks=bank or [],
-        )
+    elif not is_only_for_zip:
+        create.assign(opened, name, topics, written=bool(written), changes=changes, banks=bank or [])
     assignment = opened.assignment(name)
     print_policy(out, assignment)
     for topic in assignment.titles:
         out.print(f"Hand out {shown_path(opened.release / name / f'{topic}.ipynb')}", soft_wrap=True)
-    live = assigning.live_bank(opened, assignment.plan)
-    if public := [
-        topic for topic in assignment.titles if topic in live.names and live.topic(topic).root == builtin_root()
-    ]:
+    if public := create.public_topics(assignment):
         out.print(
             f"The solutions of {', '.join(public)} are public: they come with mlkata. "
             f"For marks that matter, fork a topic with `mlkata new-topic NAME --from {public[0]}` and change it.",
@@ -143,7 +104,7 @@ def grade(
     force: Flag = False,
     scheduler: str | None = None,
 ) -> int:
-    """Grade what has changed in submitted/, and write the gradebook and feedback. Exits with 1 if work is held.
+    """Grade what has changed, and write the gradebook and feedback. Exits with 1 if work is held or undated.
 
     Parameters
     ----------
@@ -177,7 +138,7 @@ def run_grading(
             on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
     print_scores(console(), course.assignment(name), summary)
-    return int(any(each.state == "held" for each in summary.students))
+    return int(any(each.status in ("held", "undated") for each in summary.students))
 
 
 def reproduce(name: str, student: str, /) -> int:
@@ -192,22 +153,18 @@ def reproduce(name: str, student: str, /) -> int:
     student
         The student's id.
     """
+    from mlkata.course.grade import reproduce as appeal
+
     assignment, out = Course.find().assignment(name), console()
-    assignment.require_student(student)
-    reproduction = grading.reproduce(assignment, student)
-    graded, zone = reproduction.graded, assignment.course.settings.timezone
-    handed_in, _ = collect(assignment, student)
-    is_current = handed_in and handed_in.files_hash == graded.files_hash
+    reproduction = appeal.reproduce(assignment, student)
+    graded, zone, is_current = reproduction.graded, assignment.course.settings.timezone, reproduction.is_current
     print_result(out, reproduction.repeated)
     lines = [
         "",
-        f"graded      {time_text(graded.time, zone)}, with {', '.join(map(' '.join, graded.software.items()))}",
+        f"graded      {time_text(graded.at, zone)}, with {', '.join(map(' '.join, graded.software.items()))}",
         f"cases       snapshot {graded.snapshot}, seed {assignment.plan.seed}",
-        f"submission  SHA-256 {graded.files_hash}{'' if is_current else ' (submitted/ has changed since)'}",
-        *(
-            f"changed     {time_text(time, zone)}, {printable(text)}"
-            for time, text in assignment.record(student).history
-        ),
+        f"submission  SHA-256 {graded.files}{'' if is_current else ' (submitted/ has changed since)'}",
+        *(f"history     {time_text(time, zone)}, {printable(text)}" for time, text in reproduction.events),
     ]
     out.print("\n".join(lines), soft_wrap=True)
     if differing := reproduction.differing:

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 from rich.console import Group
 
-from mlkata.cli.check import Banks, Flag
+from mlkata.cli.options import Banks, Flag
 from mlkata.errors import UserError
 from mlkata.judge.launcher import Launcher
 from mlkata.learn import files, views

@@ -1,6 +1,6 @@
 """A course folder: its settings, paths, roster and assignments. Nothing here imports nbgrader.
 
-To make one, see `creating.create_course`; then `assigning.assign`, `grading.grade` and `marks.marks`.
+To make one, see `create`; then `assignment.create`, `grade.run` and `marks.reading`.
 """
 
 import sys
@@ -8,32 +8,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.marks.facts import Plan
-from mlkata.course.marks.store import Database
+from mlkata.course.assignment.plan import Plan
+from mlkata.course.marks.facts import Removed
+from mlkata.course.marks.store import STORE_FORMAT, Database
+from mlkata.course.roster import Student, require_usable_id
 from mlkata.course.settings import FILE, read_settings
 from mlkata.errors import UserError, unknown
 from mlkata.origin import is_course, is_handed_in
-
-
-class Student(NamedTuple):
-    """A row of the gradebook's roster. The id is also the name of the student's folder in submitted/."""
-
-    id: str
-    first_name: str | None = None
-    last_name: str | None = None
-    email: str | None = None
-    lms_user_id: str | None = None
-
-    @property
-    def name(self) -> str:
-        return " ".join(part for part in (self.first_name, self.last_name) if part)
-
 
 _COLUMNS = ", ".join(Student._fields)
 
@@ -64,7 +51,13 @@ class Course:
 
     @cached_property
     def database(self) -> Database:
-        return Database(self.root / "gradebook.db", self.private / "store.db")
+        database = Database(self.root / "gradebook.db", self.private / "store.db")
+        if database.format < STORE_FORMAT:
+            from mlkata.course.migration import migrate
+
+            self.database = database
+            migrate(self)
+        return database
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -88,9 +81,21 @@ class Course:
             raise unknown("assignment", name, self.assignment_names)
         return Assignment(self, name, msgspec.json.decode(plan, type=Plan))
 
+    @property
+    def removed(self) -> set[str]:
+        """Those who have left the course. Their work and marks are kept, and shown nowhere."""
+        latest = dict(self.database.facts_of_kind("", Removed))
+        return {student for student, fact in latest.items() if isinstance(fact, Removed) and not fact.is_back}
+
+    def remove(self, students: Iterable[str]) -> None:
+        with self.locked(), self.database.transaction():
+            for student in set(students) - self.removed:
+                self.database.add("", student, Removed())
+
     def roster(self) -> dict[str, Student]:
         """By id. Whoever has been graded is on it, if only by id."""
-        return {row[0]: Student(*row) for row in self.database.run(f"SELECT {_COLUMNS} FROM student ORDER BY id")}
+        rows, removed = self.database.run(f"SELECT {_COLUMNS} FROM student ORDER BY id"), self.removed
+        return {row[0]: Student(*row) for row in rows if row[0] not in removed}
 
     def student(self, id: str) -> Student:
         rows = self.database.run(f"SELECT {_COLUMNS} FROM student WHERE id = ?", id)
@@ -101,12 +106,9 @@ class Course:
         updates = ", ".join(f"{field} = coalesce(excluded.{field}, {field})" for field in Student._fields[1:])
         sql = f"INSERT INTO student ({_COLUMNS}) VALUES (?, ?, ?, ?, ?)"
         with self.locked(), self.database.transaction():
+            removed = self.removed
             for student in students:
                 require_usable_id(student.id)
+                if student.id in removed:
+                    self.database.add("", student.id, Removed(is_back=True))
                 self.database.run(f"{sql} ON CONFLICT (id) DO UPDATE SET {updates}", *(v or None for v in student))
-
-
-def require_usable_id(student: str) -> None:
-    is_one_name = student not in ("", ".", "..") and not {"/", "\\"} & set(student)
-    if not (is_one_name and student.isprintable() and len(student.encode()) <= 128):
-        raise UserError(f"{student!r} cannot be a student's id, because it cannot be the name of a folder.")

@@ -1,4 +1,4 @@
-"""Times and durations as people type them. A time that could mean two moments is refused."""
+"""The one reader of times and durations, as people and LMSs write them. An ambiguous one is refused."""
 
 import re
 import unicodedata
@@ -9,37 +9,64 @@ from zoneinfo import ZoneInfo, available_timezones
 from mlkata.errors import UserError
 
 _EXAMPLE = "Write it like '2027-03-01 23:59 Europe/Berlin' or '2027-03-01 23:59 +01:00'."
-_TIME = re.compile(
-    r"(?P<date>\d{4}-\d\d-\d\d)[T ](?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:\.\d+)?)?)"
-    r"(?: ?(?P<half>[AP]M)\b)? ?(?P<zone>\S*)",
-    re.IGNORECASE,
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+# A date of numbers alone must start with the year, since 01/02/2027 is two days.
+_DATES = (
+    r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
+    rf"{_WEEKDAY}(?P<day>\d\d?) {_MONTH},? (?P<year>\d{{4}})",
+    rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?),? (?P<year>\d{{4}})",
 )
+# Brightspace leaves out the colon before AM or PM, and Blackboard's file names have hyphens for it.
+_CLOCK = (
+    r"(?:T|-|,? (?:at )?)(?P<hour>\d\d?)(?:[:-]|(?=\d\d ?[AP]M))(?P<minute>\d\d)"
+    r"(?:(?::|(?<=-\d\d)-)(?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[AP]M)\b)? ?(?P<zone>\S*)"
+)
+_TIMES = [re.compile(date + _CLOCK, re.IGNORECASE) for date in _DATES]
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-]\d\d(?::?[0-5]\d)?)", re.IGNORECASE)
 _AMOUNT = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)(?![a-z]) ?")
 _SECONDS = {"d": 86400, "h": 3600, "m": 60}
 
 
-def parse_time(text: str, default_zone: str = "") -> datetime:
-    """The moment in UTC."""
-    match = _TIME.fullmatch(_tidied(text))
+class UnclearZone(UserError):
+    """The text is a time, but of which zone is not known."""
+
+
+def parse_time(text: str, default_zone: str = "", *, takes_earlier: bool = False) -> datetime:
+    """The moment in UTC. In the hour that repeats when clocks go back, a student's time `takes_earlier`."""
+    match = next(filter(None, (form.fullmatch(_tidied(text)) for form in _TIMES)), None)
     if not match:
         raise UserError(f"'{text}' is not a date with a time of day. {_EXAMPLE}")
-    if not (zone := match["zone"] or default_zone):
-        raise UserError(f"'{text}' has no time zone. {_EXAMPLE} Or set timezone in mlkata.toml.")
-    hour = int(match["hour"])
+    hour, month = int(match["hour"]), match["month"].lower()
     if match["half"] and 1 <= hour <= 12:
         hour = hour % 12 + 12 * (match["half"].upper() == "PM")
     elif match["half"]:
         raise UserError(f"'{text}' mixes the 12-hour and 24-hour clocks. {_EXAMPLE}")
     try:
-        time = datetime.fromisoformat(f"{match['date']} {hour:02}{match['rest']}").replace(tzinfo=parse_zone(zone))
-        if not 1970 < time.year < 3000:
+        date = int(match["year"]), _MONTHS.index(month) + 1 if month.isalpha() else int(month), int(match["day"])
+        clock = datetime.fromisoformat(
+            f"{datetime(*date):%Y-%m-%d} {hour:02}:{match['minute']}:{match['second'] or '00'}"
+        )
+        if not 1970 < clock.year < 3000:
             raise ValueError("the year is out of range")
-        if time.utcoffset() != time.replace(fold=1).utcoffset():
-            raise UserError(f"Clocks change at '{text}', so it is unclear. Give an offset such as +01:00 instead.")
-        return time.astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise UserError(f"'{text}' is not a real time: {error}.") from error
+    if not (match["zone"] or default_zone):
+        raise UnclearZone(f"'{text}' has no time zone. {_EXAMPLE} Or set timezone in mlkata.toml.")
+    moments = _moments(clock, match["zone"], default_zone)
+    if len(moments) > 1 and not takes_earlier:
+        raise UserError(f"Clocks change at '{text}', so it is unclear. Give an offset such as +01:00 instead.")
+    return min(moments)
+
+
+def _moments(clock: datetime, zone: str, default_zone: str) -> set[datetime]:
+    """An abbreviation is clear if it is what the default zone calls itself at that time."""
+    if default_zone and zone.isalpha():
+        local = [clock.replace(tzinfo=parse_zone(default_zone), fold=fold) for fold in (0, 1)]
+        if named := {each.astimezone(UTC) for each in local if each.tzname() == zone.upper()}:
+            return named
+    return {clock.replace(tzinfo=parse_zone(zone or default_zone), fold=fold).astimezone(UTC) for fold in (0, 1)}
 
 
 def parse_zone(name: str) -> tzinfo:
@@ -50,7 +77,7 @@ def parse_zone(name: str) -> tzinfo:
     # CST is three zones, and EST ignores summer time, so only a place will do.
     if name.lower() in _places():
         return ZoneInfo(_places()[name.lower()])
-    raise UserError(f"'{name}' is not a clear time zone. Use a place such as America/New_York, an offset, or UTC.")
+    raise UnclearZone(f"'{name}' is not a clear time zone. Use a place such as America/New_York, an offset, or UTC.")
 
 
 @cache

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from mlkata.bank import Bank
 from mlkata.course.assignment.create import assign
-from mlkata.course.course import Course, Student
+from mlkata.course.course import Course
 from mlkata.course.create import create_course
+from mlkata.course.roster import Student
 from mlkata.demo.handin import hand_in
 from mlkata.demo.students import Kind, repeated, synthetic_class
 

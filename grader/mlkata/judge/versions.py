@@ -7,10 +7,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from mlkata.bank import Topic
+from mlkata.bank.files import data_files
 from mlkata.bank.manifest import read_text
 from mlkata.bank.mistakes import used_by
 
-_BANK_IMPORT = re.compile(r"^from ((?:tests|reference)[\w.]*) import \(?\s*(\w+)", re.MULTILINE)
+# Parsing every module would take longer than checking an answer, and a false match only adds to a hash.
+_FROM = re.compile(r"\bfrom\s+([\w.]+)\s+import\s*((?:\([^)]*\)|\\\n|[^\n])*)")
 
 
 def digest(*parts: object) -> str:
@@ -25,7 +27,10 @@ def check_version(topic: Topic, check: str) -> str:
 def exercise_version(topic: Topic, exercise: str) -> str:
     checks = [check_version(topic, check.name) for check in topic.checks[exercise]]
     mistakes = [mistake for mistake in topic.mistakes if mistake.exercise == exercise]
-    return digest(checks, mistakes, topic.exercises[exercise].banned, topic.parameters(exercise))
+    # These decide what may be carried forward.
+    earlier = list(topic.exercises)[: list(topic.exercises).index(exercise) + 1]
+    order = [(name, topic.prerequisites(name)) for name in earlier]
+    return digest(checks, mistakes, topic.exercises[exercise].banned, topic.parameters(exercise), order)
 
 
 def files_version(topic: Topic) -> str:
@@ -35,16 +40,23 @@ def files_version(topic: Topic) -> str:
 
 
 def _shared_sources(topic: Topic) -> list[str]:
-    """The reference, and every module of the bank that the checks import, directly or not."""
+    """The reference, every module of the bank that the checks or it import, directly or not, and the bank's data."""
     found: dict[Path, str] = {}
-    pending = [topic.text("tests/hidden")]
+    pending = [topic.text("reference"), topic.text("tests/hidden")]
     while pending:
-        for package, member in _BANK_IMPORT.findall(pending.pop()):
-            path = topic.importer.path(package) or topic.importer.path(f"{package}.{member}")
-            if path and path not in found:
+        for path in filter(None, map(topic.importer.path, _imports(pending.pop()))):
+            if path not in found:
                 found[path] = read_text(path)
                 pending.append(found[path])
-    return [topic.text("reference"), *found.values()]
+    data = [hashlib.sha256(path.read_bytes()).hexdigest() for path in data_files(topic.root)]
+    return [topic.text("reference"), *found.values(), *data]
+
+
+@cache
+def _imports(source: str) -> list[str]:
+    """The modules that it may import from a bank, where only `from` can."""
+    pairs = [(package, re.findall(r"\w+", members)) for package, members in _FROM.findall(source)]
+    return [name for package, members in pairs for name in [package, *(f"{package}.{each}" for each in members)]]
 
 
 @cache

@@ -1,6 +1,6 @@
 """The one loop over an exercise's checks and cases, for the grader, the audit and a handout alike."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -33,6 +33,8 @@ class CheckRun:
     # The failed attempts by case number, smallest case first. Cases are numbered through the exercise.
     failed: dict[int, Attempt] = field(default_factory=dict)
     finished: bool = False
+    # The numbers of all its cases.
+    numbers: range = range(0)
 
     @property
     def passed(self) -> bool:
@@ -40,13 +42,14 @@ class CheckRun:
 
 
 def replay(
-    checks: list[Check], cases: Iterable[Iterable[Case]], try_case: Callable[[Check, Case], Attempt]
+    checks: list[Check], cases: Iterable[Sequence[Case]], try_case: Callable[[Check, Case], Attempt]
 ) -> list[CheckRun]:
     """Every check on each of its own cases, up to the first final fault."""
     runs = [CheckRun(check) for check in checks]
     number = 0
     with np.errstate(all="ignore"):
         for run, check, own_cases in zip(runs, checks, cases):
+            run.numbers = range(number, number + len(own_cases))
             for case in own_cases:
                 tried = try_case(check, case)
                 if tried.problem:

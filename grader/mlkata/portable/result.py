@@ -45,6 +45,8 @@ class Failure:
     summary: str
     calls: list[Call] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    # How much of it can be shown before copying from feedback could pass the check.
+    safe_to_show: Literal["all", "input", "nothing"] = "all"
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,20 @@ class Result:
         ]
         return replace(self, seed=0, exercises=exercises)
 
+    def guarded(self) -> "Result":
+        """The same verdict with only those examples that would earn nothing if they were copied into an answer."""
+        exercises = [replace(each, checks=[_guarded(check) for check in each.checks]) for each in self.exercises]
+        return replace(self, seed=0, exercises=exercises)
+
+
+def _guarded(check: CheckResult) -> CheckResult:
+    failure = check.failure
+    if failure is None or failure.safe_to_show == "all":
+        return check
+    if failure.safe_to_show == "nothing":
+        return _concealed(check)
+    return replace(check, failure=replace(failure, message=failure.summary))
+
 
 def _concealed(check: CheckResult) -> CheckResult:
     failure = check.failure
@@ -137,9 +153,9 @@ def _concealed(check: CheckResult) -> CheckResult:
     return replace(check, failure=replace(failure, message=failure.summary, calls=calls, lines=failure.lines[-1:]))
 
 
-def _input_length(check: CheckResult) -> tuple[bool, bool, int]:
+def _input_length(check: CheckResult) -> tuple[bool, bool, bool, int]:
     assert check.failure
     calls = check.failure.calls
     # What stopped the exercise matters most, and a failure with an input says more than one without.
     stopped = check.failure.cause in ("rule", "memory", "crash", "timeout")
-    return not stopped, not calls, sum(len(call.code) for call in calls)
+    return not stopped, not calls, check.failure.message == check.failure.summary, sum(len(call.code) for call in calls)

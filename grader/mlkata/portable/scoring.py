@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .attempt import Attempt, failure_of
 from .diagnosis import Failures, name_mistake
@@ -14,6 +14,7 @@ from .result import CheckResult, ExerciseResult, Failure, NamedMistake, Status
 from .values import printable, show
 
 _CASES_IN_A_BEHAVIOUR = 4
+_RESERVED_SHARE = 0.25
 
 
 class Task(NamedTuple):
@@ -79,9 +80,21 @@ def _check_result(task: Task, run: CheckRun) -> CheckResult:
     check = run.check
     if not run.failed:
         return CheckResult(check.name, check.description, check.kind, "passed" if run.finished else "skipped")
-    first, *_, last = [*run.failed.values()] * 2
-    failure = _failure(task, last if is_final(last.problem) else first)
+    first, *_, last = [*run.failed] * 2
+    shown = last if is_final(run.failed[last].problem) else first
+    failure = replace(_failure(task, run.failed[shown]), safe_to_show=_safe_to_show(run, shown))
     return CheckResult(check.name, check.description, check.kind, "failed", failure)
+
+
+def _safe_to_show(run: CheckRun, shown: int) -> Literal["all", "input", "nothing"]:
+    """A check passes only as a whole. So an expected value is safe while one that is never shown is missed too."""
+    if run.check.kind == "public":
+        return "all"
+    if shown == run.numbers[-1] and len(run.numbers) > 1:
+        return "nothing"
+    reserved = run.numbers[-math.ceil(len(run.numbers) * _RESERVED_SHARE) :]
+    is_covered = shown not in reserved and max(run.failed) in reserved
+    return "all" if is_covered or isinstance(run.failed[shown].problem, Fault) else "input"
 
 
 def _failure(task: Task, failed: Attempt) -> Failure:

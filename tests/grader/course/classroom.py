@@ -9,8 +9,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from mlkata.course.assignment.change import Changes, change_policy
 from mlkata.course.grade.receipt import write_receipt
-from mlkata.course.marks.mark import marks
+from mlkata.course.marks.reading import each_mark
 
 PAST = datetime(2020, 3, 1, 12, tzinfo=UTC)
 FUTURE = datetime(2220, 3, 1, 12, tzinfo=UTC)
@@ -156,8 +157,19 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+def marks(course, name="hw"):
+    return list(each_mark(course.assignment(name)))
+
+
 def scores(course):
-    return {mark.student.id: mark.state if mark.score is None else mark.score for mark in marks(course, "hw")}
+    """Written answers that await a marker count as 0."""
+    return {
+        mark.student.id: mark.so_far if mark.status in ("graded", "unmarked") else mark.status for mark in marks(course)
+    }
+
+
+def set_policy(course, due=..., **policy):
+    return change_policy(course, "hw", Changes(due, policy))
 
 
 def page(course, student, topic="sums"):

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from mlkata.course.course import Course, Student
+from mlkata.course.course import Course
 from mlkata.course.grade import job
 from mlkata.course.grade.run import grade
-from mlkata.course.marks.mark import marks
-from mlkata.course.marks.sync import refresh_feedback
+from mlkata.course.marks.sync import refresh
+from mlkata.course.roster import Student
 from mlkata.judge import CannotConfine, Launcher, WorkerLost
 from tests.grader.course.classroom import (
     ABSOLUTE,
@@ -17,6 +17,7 @@ from tests.grader.course.classroom import (
     edit,
     hand_in,
     mark_by_hand,
+    marks,
     page,
     pages,
     rows,
@@ -141,7 +142,7 @@ def test_a_resubmission_never_keeps_a_stale_score(course):
     mark_by_hand(course, "ann", "written-why", 4)
     mark_by_hand(course, "ann", "check-total", 2.5)
     mark_by_hand(course, "ann", "check-largest", 0.5)
-    refresh_feedback(course, "hw")
+    refresh(course, "hw")
     assert scores(course) == {"ann": 11}
     (course.submitted / "ann/hw/sums.ipynb").write_text("{")
     assert scores(course) == {"ann": "ungraded"}
@@ -153,7 +154,7 @@ def test_a_resubmission_never_keeps_a_stale_score(course):
     assert "mark of 2.5 for total is set aside" in change
     assert "mark of 4 for why is set aside" in change
     (mark,) = marks(course, "hw")
-    assert (mark.score, mark.unmarked) == (7.5, ["sums.written-why"]), "the mark for the unchanged answer stays"
+    assert (mark.so_far, mark.unmarked) == (7.5, ["sums.written-why"]), "the mark for the unchanged answer stays"
     shutil.rmtree(course.submitted / "ann")
     assert grade(course, "hw").students[0].change == "7.5 to no score: missing"
     assert pages(course) == {}
@@ -168,7 +169,7 @@ def test_a_fault_of_ours_holds_and_is_tried_again(course, monkeypatch, fault):
     with monkeypatch.context() as patch:
         patch.setattr(job, "judge", broken)
         (settled,) = grade(course, "hw").students
-    assert (settled.state, settled.score) == ("held", None)
+    assert (settled.status, settled.score) == ("held", None)
     assert "A fault in grading" in settled.cause
     assert grade(course, "hw").students[0].score == 8
 
@@ -203,9 +204,9 @@ def test_a_grade_is_reproduced_without_the_bank_or_the_files(course, mlkata):
     for text in ("7/8 points", "-4321", "submitted/ has changed since", "This is the recorded result"):
         assert text in printed
     assignment = course.assignment("hw")
-    record = assignment.record("ann")
-    record.graded.modules["signs"].clear()
-    assignment.save_record("ann", record)
+    graded = assignment.history("ann").graded()
+    graded.modules["signs"].clear()
+    assignment.add("ann", graded)
     assert "signs.flip" in mlkata("reproduce", "hw", "ann", exits=1)
 
 

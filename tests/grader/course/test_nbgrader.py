@@ -6,10 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from mlkata.course.assignment.policy import Policy
-from mlkata.course.course import Student
 from mlkata.course.grade.run import grade
-from mlkata.course.marks.decide import change_policy, extend, override
+from mlkata.course.marks.decide import extend, override
+from mlkata.course.roster import Student
 from tests.grader.course.classroom import (
     ABSOLUTE,
     FUTURE,
@@ -24,6 +23,7 @@ from tests.grader.course.classroom import (
     pages,
     rows,
     scores,
+    set_policy,
     stock_gradebook,
 )
 
@@ -61,7 +61,7 @@ def test_the_whole_cycle(course, tmp_path):
 
 
 def varied_class(course):
-    change_policy(course, "hw", due=PAST, policy=Policy(late_percent=25))
+    set_policy(course, due=PAST, late_percent=25)
     course.enrol([Student("extended")])
     extend(course, "hw", "extended", timedelta(days=2))
     hand_in(course, "007", time=PAST, written="Because.")
@@ -150,7 +150,7 @@ def test_autograde_fails_without_mlkata(course):
 
 
 def test_feedback_for_imported_work_is_released_with_either_template(course):
-    change_policy(course, "hw", due=FUTURE)
+    set_policy(course, due=FUTURE)
     hand_in(course, "a[1]", ABSOLUTE)
     hand_in(course, "bob", ABSOLUTE, written="<script>alert(1)</script>")
     grade(course, "hw", jobs=1)

@@ -2,11 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from mlkata.course.assignment.policy import Policy
-from mlkata.course.course import Student
 from mlkata.course.grade.run import grade
-from mlkata.course.marks.decide import change_policy
-from mlkata.course.marks.mark import marks
+from mlkata.course.roster import Student
 from tests.grader.course.classroom import (
     ABSOLUTE,
     FUTURE,
@@ -14,9 +11,11 @@ from tests.grader.course.classroom import (
     PAST,
     hand_in,
     mark_by_hand,
+    marks,
     page,
     pages,
     scores,
+    set_policy,
     stock_gradebook,
 )
 
@@ -44,7 +43,7 @@ def test_lateness_is_charged_by_the_started_day_after_the_grace_period(course, m
     hand_in(course, "undated")
     mlkata("grade", "hw", "--jobs", "1")
     printed = mlkata("policy", "hw", "--due", "2020-03-01 20:00 Asia/Shanghai", "--late", "25%", "--grace", "15m")
-    assert scores(course) == {"a": 8, "b": 8, "c": 6, "d": 6, "e": 4, "f": 0, "undated": 8}
+    assert scores(course) == {"a": 8, "b": 8, "c": 6, "d": 6, "e": 4, "f": 0, "undated": "undated"}
     assert "e  8 to 4: late penalty 0 to 4" in printed
     assert stock_score(course, "e") == (4, 12)
     assert "1d 1m late, which costs 50%" in page(course, "e")
@@ -54,16 +53,8 @@ def test_lateness_is_charged_by_the_started_day_after_the_grace_period(course, m
     assert scores(course)["f"] == 8
 
 
-def test_work_late_by_an_unknown_time_is_charged_only_what_is_certain(course, mlkata):
-    hand_in(course, "ann", late=True)
-    change_policy(course, "hw", due=PAST, policy=Policy(late_percent=25))
-    assert "late by an unknown time (-2)" in mlkata("grade", "hw")
-    mlkata("extend", "hw", "ann", "--by", "1h")
-    assert scores(course) == {"ann": 8}
-
-
 def test_extensions_before_and_after_submitting_and_in_the_formgrader(course, mlkata):
-    change_policy(course, "hw", due=PAST, policy=Policy(late_percent=25))
+    set_policy(course, due=PAST, late_percent=25)
     course.enrol([Student("early")])
     mlkata("extend", "hw", "early", "--until", "2020-03-03 12:00 UTC")
     for student in ("early", "after", "formgrader"):
@@ -83,7 +74,7 @@ def test_hidden_inputs_are_shown_only_after_every_deadline(course, mlkata):
     course.enrol([Student("bob")])
     grade(course, "hw", jobs=1)
     assert is_revealed(course), "there is no deadline"
-    change_policy(course, "hw", due=FUTURE)
+    set_policy(course, due=FUTURE)
     assert not is_revealed(course)
     mlkata("policy", "hw", "--feedback", "full")
     assert is_revealed(course)
@@ -92,7 +83,7 @@ def test_hidden_inputs_are_shown_only_after_every_deadline(course, mlkata):
     assert not is_revealed(course)
     assert grade(course, "hw", jobs=1).run == 0
     assert is_revealed(course)
-    change_policy(course, "hw", due=datetime.now(UTC) - DAY)
+    set_policy(course, due=datetime.now(UTC) - DAY)
     mlkata("extend", "hw", "bob", "--by", "2d")
     assert not is_revealed(course), "Bob is still working"
     mlkata("extend", "hw", "bob", "--by", "0")

@@ -9,8 +9,8 @@ from fsrs import Rating
 
 from mlkata.authoring import Calculation
 from mlkata.bank import Bank
-from mlkata.course.course import Student
 from mlkata.course.create import create_course
+from mlkata.course.roster import Student
 from mlkata.drill.answers import NotANumber, agrees, is_rounded_too_far, read_number, shown
 from mlkata.drill.items import Coding, Item, Sum, concept_questions, generators
 from mlkata.judge import InProcess

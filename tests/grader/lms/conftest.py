@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from mlkata.cli import main
+from mlkata.course.assignment.change import Changes
 from mlkata.course.assignment.create import assign
-from mlkata.course.assignment.policy import Policy
 from mlkata.course.course import Course
 from mlkata.course.create import create_course
 from mlkata.course.times import parse_time
@@ -16,7 +16,7 @@ def lms_template(tmp_path_factory):
         tmp_path_factory.mktemp("lms") / "course", timezone="America/New_York", confine="if possible"
     )
     due = parse_time("2020-03-01 13:00 America/New_York")
-    assign(course, "hw1", ["ridge.ridge_objective", "ridge.ridge"], due=due, policy=Policy(late_percent=50), seed=1)
+    assign(course, "hw1", ["ridge.ridge_objective", "ridge.ridge"], changes=Changes(due, {"late_percent": 50}), seed=1)
     assign(course, "hw2", ["ridge.ridge", "information.entropy"], written=True, seed=1)
     return course.root
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mlkata.course.course import Student
+from mlkata.course.roster import Student
 from tests.grader.lms.samples import saved
 
 ROSTER = 'id,first name,last name,email\n007,Ann,Ash,ann@example.edu\n"a,b[1]",Bo,Béck,\n'

@@ -1,6 +1,5 @@
-"""One assignment as it stands: its items and policy, its frozen cases, and each student's record."""
+"""One assignment as it stands: its items and policy, its frozen cases, and each student's history."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
@@ -10,11 +9,18 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from mlkata.course.assignment.plan import Item, Plan, find_item
+from mlkata.course.assignment.policy import Disclosure, visible
 from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.basis import Basis, Rules, engine_version, runtime_of, software
 from mlkata.course.grade.intake import Questions
-from mlkata.course.marks.facts import Item, Plan, Record, Rules
+from mlkata.course.marks import formgrader
+from mlkata.course.marks.facts import Cleared, Commented, Extended, Fact, Marked
+from mlkata.course.marks.history import History
+from mlkata.course.marks.mark import Terms
 from mlkata.course.stock.gradebook import Gradebook
-from mlkata.errors import UserError, unknown
+from mlkata.errors import UserError
+from mlkata.portable.result import Result
 from mlkata.submission import Unreadable, read_file
 from mlkata.submission.documents import Document
 from mlkata.submission.written import line_key
@@ -26,7 +32,6 @@ if TYPE_CHECKING:
 
 
 _ENROL = "Add students with `mlkata import` or `nbgrader db student add`."
-_MOST_POINTS = 1000
 
 
 class Assignment:
@@ -71,6 +76,11 @@ class Assignment:
     def max_score(self) -> float:
         return round(sum(self.points.values()), 2)
 
+    @cached_property
+    def terms(self) -> Terms:
+        basis = Basis(self.versions, self.rules, engine_version(), runtime_of(software()))
+        return Terms(self.name, self.items, self.policy, self.due, basis)
+
     @property
     def bank(self) -> "Bank":
         """The bank as it was at `assign`."""
@@ -83,7 +93,7 @@ class Assignment:
     @cached_property
     def questions(self) -> Questions:
         written = [item for item in self.items if item.kind == "written"]
-        texts = [item.version for item in written]
+        texts = [item.question for item in written]
         for topic in self.titles if written else []:
             texts.append(self.bank.topic(topic).stub.module())
             with suppress(Unreadable):
@@ -98,20 +108,35 @@ class Assignment:
         return self.gradebook.due()
 
     @cached_property
+    def edits(self) -> dict[str, list[Fact]]:
+        """By student, what has been typed in the formgrader and is not in the store yet."""
+        found = {}
+        for student in sorted(self.gradebook.with_entries() | formgrader.with_entries(self)):
+            if facts := list(formgrader.edits(self, student, formgrader.shown(self, student))):
+                found[student] = facts
+        return found
+
+    @cached_property
     def extensions(self) -> dict[str, timedelta]:
-        """By student, whether granted here or in the formgrader."""
-        sql = "SELECT student, early_extension FROM record WHERE assignment = ? AND early_extension NOT NULL"
-        early = {student: timedelta(seconds=seconds) for student, seconds in self.course.database.run(sql, self.name)}
-        return early | self.gradebook.extensions()
+        """By student, from whatever source."""
+        granted: dict[str, list[Fact]] = {}
+        for student, fact in self.course.database.facts_of_kind(self.name, Extended):
+            granted.setdefault(student, []).append(fact)
+        students = sorted({*granted, *self.edits} - self.course.removed)
+        histories = {each: History([*granted.get(each, []), *self.edits.get(each, [])]) for each in students}
+        return {student: by for student, history in histories.items() if (by := history.extension(self.due))}
 
     @cached_property
     def last_deadline(self) -> datetime | None:
         return self.due and self.due + max([timedelta(0), *self.extensions.values()])
 
     @cached_property
-    def is_concealed(self) -> bool:
-        """Whether students may see only `Result.concealed()` at present."""
-        return self.policy.conceals(self.last_deadline, datetime.now(UTC))
+    def disclosure(self) -> Disclosure:
+        return self.policy.disclosure(self.last_deadline, datetime.now(UTC))
+
+    def visible(self, result: Result) -> Result:
+        """What a student may see of it at present."""
+        return visible(result, self.disclosure)
 
     def item(self, name: str) -> Item:
         return find_item(self.items, name)
@@ -126,8 +151,15 @@ class Assignment:
             raise UserError(f"{self.name} has no due date. Give it one with `mlkata policy {self.name} --due TIME`.")
         return self.due
 
+    def deadline(self, student: str) -> datetime:
+        return self.require_due() + self.extensions.get(student, timedelta(0))
+
     def submitted(self, student: str) -> Path:
         return self.course.submitted / student / self.name
+
+    def superseded(self, student: str) -> Path:
+        """Holds earlier attempts as 1, 2 and so on."""
+        return self.course.root / "superseded" / student / self.name
 
     def autograded(self, student: str) -> Path:
         return self.course.autograded / student / self.name
@@ -141,44 +173,24 @@ class Assignment:
         submitting = [path.name for path in self.course.submitted.glob("*") if (path / self.name).is_dir()]
         if garbled := [name for name in submitting if name.encode(errors="replace").decode() != name]:
             raise UserError(f"The name of submitted/{garbled[0]!a} is not UTF-8 text. Rename it to the student's id.")
-        return sorted({*self.course.roster(), *submitting})
+        return sorted({*self.course.roster(), *submitting} - self.course.removed)
 
-    def record(self, student: str) -> Record:
-        sql = "SELECT json FROM record WHERE assignment = ? AND student = ?"
-        return msgspec.json.decode(self.course.database.value(sql, self.name, student) or b"{}", type=Record)
-
-    def save_record(self, student: str, record: Record) -> None:
-        self.course.database.run(
-            "INSERT INTO record VALUES (?, ?, ?3, ?4) ON CONFLICT (assignment, student)"
-            " DO UPDATE SET early_extension = ?3, json = ?4 WHERE json != ?4",
-            self.name,
-            student,
-            record.early_extension.total_seconds() if record.early_extension else None,
-            msgspec.json.encode(record),
+    def history(self, student: str, group: str = "") -> History:
+        facts = [*self.course.database.facts(self.name, student), *self.edits.get(student, [])]
+        if not group:
+            return History(facts)
+        typed = (
+            fact for each, own in self.edits.items() if formgrader.shown(self, each).group == group for fact in own
         )
+        return History(facts, [*self.course.database.facts(self.name, f"group/{group}"), *typed])
+
+    def add(self, student: str, *facts: Fact, group: str = "") -> None:
+        """With `group`, marks and comments also count for those of its members who have none of their own."""
+        for fact in facts:
+            self.course.database.add(self.name, student, fact)
+            if group and isinstance(fact, Marked | Cleared | Commented):
+                self.course.database.add(self.name, f"group/{group}", fact)
 
     def save(self) -> None:
         self.course.database.run("REPLACE INTO plan VALUES (?, ?)", self.name, msgspec.json.encode(self.plan))
         self.gradebook.set_maximums()
-
-
-def with_points(items: list[Item], points: Mapping[str, float]) -> list[Item]:
-    chosen = {find_item(items, name).id: value for name, value in points.items()}
-    for id, value in chosen.items():
-        if not 0 < value <= _MOST_POINTS or value != round(value, 2):
-            raise UserError(
-                f"The points of {id} must be from 0.01 to {_MOST_POINTS}, with two decimals at most. "
-                "To count it for nothing, use `mlkata policy NAME --drop EXERCISE`."
-            )
-    return [msgspec.structs.replace(item, points=chosen.get(item.id, item.points)) for item in items]
-
-
-def find_item(items: list[Item], name: str) -> Item:
-    """By its id, or by any shorter name that only one item has."""
-    for spelling in (
-        lambda item: (item.id,),
-        lambda item: (item.name, item.answer_cell, f"{item.topic}.{item.name}"),
-    ):
-        if len(found := [item for item in items if name in spelling(item)]) == 1:
-            return found[0]
-    raise unknown("exercise or written question in this assignment", name, [item.id for item in items])

@@ -3,18 +3,19 @@
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from mlkata.bank import Bank, Topic
-from mlkata.course.assignment.assignment import Assignment, with_points
+from mlkata.bank import Bank, Topic, builtin_root
+from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.assignment.change import Changes, change_policy
 from mlkata.course.assignment.handouts import write_handouts
+from mlkata.course.assignment.plan import Item, Plan, with_points
 from mlkata.course.assignment.policy import Policy
 from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.course import Course
-from mlkata.course.marks.facts import Item, Plan
+from mlkata.course.marks.sync import Settled, refresh, taken_in
 from mlkata.course.settings import relative_path
 from mlkata.course.stock import require_nbgrader
 from mlkata.errors import UserError
@@ -27,10 +28,8 @@ def assign(
     name: str,
     choices: Sequence[str],
     *,
-    due: datetime | None = None,
     written: bool = False,
-    points: Mapping[str, float] | None = None,
-    policy: Policy | None = None,
+    changes: Changes | None = None,
     banks: Sequence[Path] = (),
     seed: int | None = None,
 ) -> Assignment:
@@ -42,8 +41,10 @@ def assign(
             raise UserError(f"{taken[0]} is already assigned. Add --update to change it, or choose another name.")
         if not choices:
             raise UserError(f"Say what to assign, as in `mlkata assign {name} ridge`. `mlkata list` shows the topics.")
-        plan = Plan(secrets.randbits(63) if seed is None else seed, secrets.token_hex(), "", [], {}, policy or Policy())
-        assignment = _drafted(course, name, _with_banks(course, plan, banks), choices, written, points or {}, [])
+        changes = changes or Changes()
+        policy, due = changes.applied_to(Policy(), None)
+        plan = Plan(secrets.randbits(63) if seed is None else seed, secrets.token_hex(), "", [], {}, policy)
+        assignment = _drafted(course, name, _with_banks(course, plan, banks), choices, written, changes.points, [])
         write_handouts(assignment)
         with course.database.transaction():
             assignment.save()
@@ -52,22 +53,38 @@ def assign(
 
 
 def update(
-    course: Course, name: str, choices: Sequence[str] = (), *, written: bool | None = None, banks: Sequence[Path] = ()
-) -> Assignment:
-    """Take up the bank as it is now. Unchanged checks keep their cases, and items keep their points."""
+    course: Course,
+    name: str,
+    choices: Sequence[str] = (),
+    *,
+    written: bool | None = None,
+    changes: Changes | None = None,
+    banks: Sequence[Path] = (),
+) -> tuple[list[str], list[Settled]]:
+    """Take up the bank as it is now. Unchanged checks keep their cases, and items keep their points.
+
+    Returns the exercises whose checks have changed, and each student's mark.
+    """
     with course.locked():
-        old = course.assignment(name)
+        old = taken_in(course, name)
         choices = choices or list(old.versions)
         new = _drafted(course, name, _with_banks(course, old.plan, banks), choices, written, {}, old.recordings)
-        if (changed := old.points.keys() ^ new.points.keys()) and old.gradebook.has_submissions():
+        if (differing := old.points.keys() ^ new.points.keys()) and old.gradebook.has_submissions():
             raise UserError(
-                f"{name} has been graded, so nbgrader cannot add or remove {', '.join(sorted(changed))}. "
+                f"{name} has been graded, so nbgrader cannot add or remove {', '.join(sorted(differing))}. "
                 f"To stop counting an exercise, use `mlkata policy {name} --drop EXERCISE`."
             )
         write_handouts(new)
         with course.database.transaction():
             new.save()
-    return course.assignment(name)
+        changed = [id for id, version in new.versions.items() if old.versions.get(id) != version]
+        return changed, change_policy(course, name, changes) if changes else refresh(course, name)
+
+
+def public_topics(assignment: Assignment) -> list[str]:
+    """Those whose solutions come with mlkata."""
+    bank = live_bank(assignment.course, assignment.plan)
+    return [topic for topic in assignment.titles if topic in bank.names and bank.topic(topic).root == builtin_root()]
 
 
 def live_bank(course: Course, plan: Plan) -> Bank:
@@ -94,7 +111,10 @@ def _drafted(
     kept = {item.id: item for item in plan.items}
     items = [item for topic, names in chosen.items() for item in _items(topic, names)]
     items = [item for item in items if item.kind == "exercise" or (item.id in kept if written is None else written)]
-    items = [replace(kept.get(item.id, item), version=item.version) for item in items]
+    items = [
+        replace(item.worth(kept[item.id].points), dropped=kept[item.id].dropped) if item.id in kept else item
+        for item in items
+    ]
     items = with_points(items, points)
     earlier = {recording.topic: recording for recording in previous}
     recordings = [record(topic, plan.seed, names, previous=earlier.get(topic.name)) for topic, names in chosen.items()]
@@ -107,4 +127,6 @@ def _items(topic: Topic, exercises: list[str]) -> Iterator[Item]:
     for name in exercises:
         yield Item(topic.name, name, "exercise", topic.exercises[name].points, version=exercise_version(topic, name))
     for question in topic.manifest.written:
-        yield Item(topic.name, question.name, "written", question.points, version=question.question)
+        yield Item(
+            topic.name, question.name, "written", question.points, question=question.question, rubric=question.rubric
+        )

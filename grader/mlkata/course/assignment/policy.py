@@ -1,4 +1,4 @@
-"""What lateness costs, and when feedback may show hidden inputs."""
+"""What lateness costs, which attempt counts, and when feedback may show hidden inputs."""
 
 import math
 from datetime import datetime, timedelta
@@ -6,14 +6,22 @@ from typing import Literal
 
 import msgspec
 
-Disclosure = Literal["after-deadline", "full", "concealed"]
+from mlkata.portable.result import Result
+
+Feedback = Literal["after-deadline", "full", "concealed"]
+Counting = Literal["latest", "best"]
+# What feedback shows of hidden inputs at present. "examples" are those that could not be copied for points.
+Disclosure = Literal["all", "examples", "later", "never"]
 
 
 class Lateness(msgspec.Struct, frozen=True):
-    # None when the LMS said that the work was late, but not when it came.
+    # None if the time is not known.
     by: timedelta | None
-    # The share of the earned score that it costs, from 0 to 1.
+    # The share of the earned score that it surely costs, from 0 to 1.
     share: float
+    # Whether the true time could cost more.
+    is_open: bool = False
+    is_past_cutoff: bool = False
 
 
 class Policy(msgspec.Struct, frozen=True):
@@ -21,23 +29,43 @@ class Policy(msgspec.Struct, frozen=True):
     late_percent: float = 0
     # Work this late is still on time.
     grace: timedelta = timedelta(0)
-    feedback: Disclosure = "after-deadline"
+    feedback: Feedback = "after-deadline"
+    # The most that lateness costs before the cutoff.
+    cap_percent: float = 100
+    # Work that is later than this after the student's deadline does not count.
+    cutoff: timedelta | None = None
+    attempt: Counting = "latest"
+    # How long after the due date work came whose time is not known. Without this rule, its score stays open.
+    undated: timedelta | None = None
 
-    def lateness(
-        self, due: datetime | None, extension: timedelta, time: datetime | None, is_flagged_late: bool
-    ) -> Lateness | None:
-        if time and due:
-            by = time - due - extension
-            return Lateness(by, self._share(math.ceil(by / timedelta(days=1)))) if by > self.grace else None
-        if is_flagged_late:
-            # Only what is certain is charged: one day, unless an extension or the grace period might cover it.
-            return Lateness(None, self._share(0 if extension or self.grace else 1))
-        return None
+    @property
+    def needs_earlier_attempts(self) -> bool:
+        return self.attempt == "best" or self.cutoff is not None
 
-    def conceals(self, last_deadline: datetime | None, now: datetime) -> bool:
-        if self.feedback == "after-deadline":
-            return last_deadline is not None and now <= last_deadline + self.grace
-        return self.feedback == "concealed"
+    def lateness(self, by: timedelta) -> Lateness | None:
+        """`by` is the time after the student's own deadline."""
+        if by <= self.grace:
+            return None
+        if self.cutoff is not None and by > self.cutoff:
+            return Lateness(by, 1, is_past_cutoff=True)
+        return Lateness(by, min(self.cap_percent, math.ceil(by / timedelta(days=1)) * self.late_percent) / 100)
 
-    def _share(self, days: int) -> float:
-        return min(1, days * self.late_percent / 100)
+    def lateness_between(self, least: timedelta, most: timedelta) -> Lateness | None:
+        """For work whose time is known only within bounds. That is enough where both cost the same."""
+        latest = self.lateness(most)
+        if latest is None:
+            return None
+        earliest = self.lateness(least) or Lateness(None, 0)
+        is_open = (earliest.share, earliest.is_past_cutoff) != (latest.share, latest.is_past_cutoff)
+        if not is_open and least <= timedelta(0):
+            return None
+        return msgspec.structs.replace(earliest, by=None, is_open=is_open)
+
+    def disclosure(self, last_deadline: datetime | None, now: datetime) -> Disclosure:
+        if self.feedback != "after-deadline":
+            return "all" if self.feedback == "full" else "never"
+        return "later" if last_deadline and now <= last_deadline + self.grace else "examples"
+
+
+def visible(result: Result, disclosure: Disclosure) -> Result:
+    return result if disclosure == "all" else result.guarded() if disclosure == "examples" else result.concealed()

@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlkata.bank.files import graded_files
 from mlkata.errors import BankError
 
 if TYPE_CHECKING:
     from mlkata.bank import Bank
     from mlkata.judge import Recording
-
-# Whole folders, because a topic may import any other's reference or strategies.
-_GRADED_FOLDERS = ("exercises", "solutions", "reference", "tests/hidden", "tests/mistakes")
 
 
 class Snapshot:
@@ -30,9 +28,8 @@ class Snapshot:
     def take(cls, parent: Path, bank: "Bank", recordings: Sequence["Recording"]) -> "Snapshot":
         files = {f"cases/{rank:03}-{each.topic}.msgpack": each.encode() for rank, each in enumerate(recordings)}
         for rank, root in enumerate(bank.roots):
-            for path in (path for folder in _GRADED_FOLDERS for path in (root / folder).rglob("*")):
-                if path.suffix in (".py", ".md", ".toml"):
-                    files[f"banks/{rank:03}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
+            for path in graded_files(root):
+                files[f"banks/{rank:03}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
         return cls.of(parent, files)
 
     @classmethod

@@ -1,7 +1,6 @@
 """From a folder in submitted/ to what gets graded. Nothing here changes the folder."""
 
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -44,8 +43,7 @@ def written_answers(work: Work, questions: Questions) -> dict[str, dict[str, str
     for topic, asked in questions.asked.items():
         answers, elsewhere = work.writing(topic, questions.given)
         places = [f"*This text stands elsewhere in the submission:*\n\n{elsewhere}"] if elsewhere else []
-        # The hash makes a new version of a file a new answer.
-        names = [f"{name} ({sha256(data).hexdigest()[:8]})" for name, data in work.may_hold_writing(topic).items()]
+        names = list(work.may_hold_writing(topic))
         places += [f"{LOOK_IN} {listing(names)}."] if names else []
         unplaced = "\n\n".join([NOT_IN_PLACE, *places]) if places else ""
         found[topic] = {grade_id: text for grade_id in asked if (text := answers.get(grade_id, unplaced))}

@@ -1,19 +1,18 @@
 """Grading one submission. This is all that runs in a pool or on a cluster, and it touches no course."""
 
-import platform
 import tempfile
 import threading
 import weakref
-from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from mlkata.course.assignment.snapshot import Snapshot
+from mlkata.course.grade.attempts import digests
+from mlkata.course.grade.basis import Basis, Rules, engine_version, software
 from mlkata.course.grade.intake import Questions, with_doubts, written_answers
-from mlkata.course.marks.facts import Graded, Hold, Rules
+from mlkata.course.marks.facts import Graded, Hold
 from mlkata.course.settings import Confine
 from mlkata.errors import BankError, UserError
 from mlkata.judge import CannotConfine, Launcher, Session, WorkerLost, judge
@@ -21,14 +20,16 @@ from mlkata.judge.launcher import HostFailed
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.values import printable
 from mlkata.submission import Files, Outline, Submission, Unreadable, find_work
+from mlkata.submission.unread import other_files
 
 _local = threading.local()
 
 
 class Job(msgspec.Struct, frozen=True):
-    files: Files
     files_hash: str
-    rules: Rules
+    # The attempt's files or, once they are gone, what an earlier run read from them.
+    work: Files | Graded
+    basis: Basis
     confine: Confine
     # Verdicts that still stand, which are not run again.
     known: list[ExerciseResult]
@@ -40,7 +41,7 @@ class Shipped(msgspec.Struct, frozen=True):
 
     name: str
     files: dict[str, bytes]
-    mlkata_version: str
+    engine: str
 
 
 def run_job(job: Job, snapshot: Path | Shipped) -> bytes:
@@ -52,36 +53,25 @@ def run_job(job: Job, snapshot: Path | Shipped) -> bytes:
     except CannotConfine:
         raise
     except Unreadable as error:
-        hold = Hold(job.files_hash, str(error), is_in_files=True)
+        hold = Hold(job.files_hash, str(error), job.basis.engine)
     except Exception as error:
         blamed = "A fault in the bank" if isinstance(error, BankError) else "A fault in grading"
         cause = str(error) if isinstance(error, BankError | WorkerLost) else repr(error)
-        hold = Hold(job.files_hash, printable(f"{blamed}: {cause}"[:1000]), is_in_files=False)
+        hold = Hold(job.files_hash, printable(f"{blamed}: {cause}"[:1000]))
     return msgspec.json.encode(hold)
 
 
-def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded | Hold:
-    recordings = snapshot.recordings
-    work = find_work(job.files, snapshot.exercises)
-    result = with_doubts(bench.judge(snapshot, work.modules, job.rules, job.confine, job.known), work)
-    if doubts := [f"{each.name}: {each.doubt}" for each in result.exercises if each.doubt]:
-        return Hold(job.files_hash, " ".join(doubts)[:1000], is_in_files=False)
-    return Graded(
-        job.files_hash,
-        snapshot.folder.name,
-        {f"{each.topic}.{name}": recorded.version for each in recordings for name, recorded in each.exercises.items()},
-        job.rules,
-        software(),
-        datetime.now(UTC),
-        result,
-        work.modules,
-        written_answers(work, job.questions),
-    )
-
-
-@cache
-def software() -> dict[str, str]:
-    return {"mlkata": version("mlkata"), "Python": platform.python_version(), "NumPy": version("numpy")}
+def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
+    if isinstance(earlier := job.work, Graded):
+        result = bench.judge(snapshot, earlier.modules, job.basis.rules, job.confine, job.known)
+        doubts = {each.id: each.doubt for each in earlier.result.exercises if each.status == "not_attempted"}
+        exercises = [replace(each, doubt=each.doubt or doubts.get(each.id, "")) for each in result.exercises]
+        read = replace(result, exercises=exercises), earlier.modules, earlier.written, earlier.unread
+    else:
+        work = find_work(earlier, snapshot.exercises)
+        result = with_doubts(bench.judge(snapshot, work.modules, job.basis.rules, job.confine, job.known), work)
+        read = result, work.modules, written_answers(work, job.questions), digests(other_files(work.files))
+    return Graded(job.files_hash, snapshot.folder.name, job.basis, software(), *read)
 
 
 class Bench:
@@ -102,8 +92,8 @@ class Bench:
             if not self._snapshot or self._snapshot.folder != source:
                 self._snapshot = Snapshot(source)
         elif not self._snapshot or self._snapshot.folder.name != source.name:
-            if source.mlkata_version != (own := software()["mlkata"]):
-                raise UserError(f"A worker has mlkata {own}, and this machine has {source.mlkata_version}.")
+            if source.engine != engine_version():
+                raise UserError("A worker of the cluster has another version of mlkata than this machine.")
             self._unpacked = tempfile.TemporaryDirectory(prefix="mlkata-cases-")
             self._snapshot = Snapshot.of(Path(self._unpacked.name), source.files)
         return self._snapshot

@@ -10,16 +10,20 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from multiprocessing.connection import Connection
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mlkata.course.assignment.snapshot import Snapshot
-from mlkata.course.grade.job import Bench, Job, Shipped, run_job, software
+from mlkata.course.grade.basis import engine_version
+from mlkata.course.grade.job import Bench, Job, Shipped, run_job
 from mlkata.course.settings import Confine
 from mlkata.errors import UserError
 
 # Enough waiting jobs to keep a worker busy while results are saved, and few enough to keep memory flat.
 _JOBS_PER_WORKER = 4
+LOST_CLUSTER = "The cluster has gone. What was finished is saved, so run the command again to go on."
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+T = TypeVar("T")
 
 
 class Executor(NamedTuple):
@@ -95,14 +99,21 @@ def _cluster(snapshot: Snapshot, scheduler: str) -> Iterator[Executor]:
         raise UserError(f"No dask scheduler answers at {scheduler}: {error}") from error
     with client:
         # As a task's result the snapshot travels once to each worker, and is sent again if they are all lost.
-        packed = Shipped(snapshot.folder.name, snapshot.files(), software()["mlkata"])
+        packed = Shipped(snapshot.folder.name, snapshot.files(), engine_version())
         shipped = client.submit(_itself, packed, pure=False)
         pool = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         threads = lru_cache(maxsize=1)(lambda _: sum(client.nthreads().values()))  # type: ignore[no-untyped-call]
+
+        def on_cluster(action: Callable[[], T]) -> T:
+            try:
+                return action()
+            except Exception as error:  # Dask has many ways of saying that its scheduler has gone
+                raise UserError(LOST_CLUSTER) from error
+
         yield Executor(
-            lambda job: pool.submit(run_job, job, shipped),
+            lambda job: on_cluster(lambda: pool.submit(run_job, job, shipped)),
             # Workers come and go, so count them again every few seconds.
-            lambda: _JOBS_PER_WORKER * max(1, threads(time.monotonic() // 5)),
+            lambda: _JOBS_PER_WORKER * max(1, on_cluster(lambda: threads(time.monotonic() // 5))),
         )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from mlkata.course.times import parse_time
+from mlkata.course.times import UnclearZone, parse_time
 from mlkata.errors import UserError
 from mlkata.submission import Unreadable
 
@@ -44,11 +44,13 @@ def write_receipt(folder: Path, time: datetime | None = None, *, flag: Flag = ""
             (folder / name).write_text(text, encoding="utf-8")
 
 
-def read_receipt(folder: Path) -> Receipt:
+def read_receipt(folder: Path, zone: str) -> Receipt:
+    """`zone` is the course's. A time whose zone is unclear is not known."""
     text = _short_text(folder / TIMESTAMP).strip()
     try:
-        # Like nbgrader, take a time without a zone as UTC.
-        time = parse_time(text, "UTC") if text else None
+        time = parse_time(text, zone, takes_earlier=True) if text else None
+    except UnclearZone:
+        time = None
     except UserError as error:
         raise Unreadable(f"{TIMESTAMP}: {error}") from error
     flag: Flag = next((flag for flag, name in _FLAGS.items() if (folder / name).exists()), "")

@@ -3,22 +3,23 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.course import Course
-from mlkata.course.grade.job import Bench, Job
-from mlkata.course.grade.pool import Executor, executor
-from mlkata.course.marks.facts import Graded, Hold, Record
-from mlkata.course.marks.mark import HandedIn, collect, in_points, why_ungraded
-from mlkata.course.marks.sync import Settled, Update, settle
+from mlkata.course.grade.attempts import attempts_of
+from mlkata.course.grade.basis import Basis
+from mlkata.course.grade.job import Job
+from mlkata.course.grade.pool import LOST_CLUSTER, Executor, executor
+from mlkata.course.marks.facts import Attempt, Graded, Hold
+from mlkata.course.marks.history import History
+from mlkata.course.marks.sync import Settled, Update, settle, taken_in
 from mlkata.errors import UserError
-from mlkata.portable.result import ExerciseResult, Result
+from mlkata.portable.result import ExerciseResult
 
 _SECONDS_BETWEEN_SAVES = 0.5
 _MOST_UNSAVED = 50
@@ -45,13 +46,13 @@ def grade(
     """Bring the gradebook, autograded/ and feedback/ up to date. `on_progress` gets (done, total)."""
     summary = Summary()
     with course.locked():
-        assignment = course.assignment(name)
+        assignment = taken_in(course, name)
         students = assignment.students() if students is None else students
         processes = min(jobs or _cores(), len(students))
         with executor(assignment.snapshot, course.settings.confine, processes, scheduler) as running:
             for batch in _batches(_updates(assignment, students, running, force)):
                 summary.students += settle(assignment, batch)
-                summary.run += sum(update.outcome is not None for update in batch)
+                summary.run += sum(bool(update.outcomes) for update in batch)
                 if on_progress:
                     on_progress(len(summary.students), len(students))
     summary.students.sort(key=lambda settled: settled.student.id)
@@ -63,52 +64,52 @@ def _cores() -> int:
 
 
 def _updates(assignment: Assignment, students: Sequence[str], running: Executor, force: bool) -> Iterator[Update]:
-    pending: dict[Future[bytes], Update] = {}
+    # A student has a job for each attempt that may count, and is done when all of them are.
+    waiting: list[tuple[Update, dict[str, Future[bytes]]]] = []
 
-    def finished() -> list[Update]:
-        done, _ = wait(pending, return_when=FIRST_COMPLETED)
-        return [_with_outcome(pending.pop(future), future) for future in done]
+    def finished() -> Iterator[Update]:
+        if not any(all(future.done() for future in own.values()) for _, own in waiting):
+            wait([each for _, own in waiting for each in own.values() if not each.done()], 1, FIRST_COMPLETED)
+        for entry in [entry for entry in waiting if all(future.done() for future in entry[1].values())]:
+            waiting.remove(entry)
+            yield entry[0]._replace(outcomes=[_outcome(*each) for each in entry[1].items()])
 
+    basis, confine = assignment.terms.basis, assignment.course.settings.confine
     try:
         for student in students:
-            handed_in, files = collect(assignment, student)
-            update = Update(student, handed_in, record := assignment.record(student))
-            if not handed_in or handed_in.fault or not (force or _must_run(assignment, record, handed_in)):
-                yield update
+            history, attempts, files = attempts_of(assignment, student)
+            futures = {}
+            for attempt in {each.files: each for each in attempts if not each.fault}.values():
+                graded = history.graded(attempt.files)
+                work = files.get(attempt.files, graded)
+                if work is not None and (force or _must_run(basis, history, attempt)):
+                    known = _still_standing(basis, graded) if graded and not force else []
+                    job = Job(attempt.files, work, basis, confine, known, assignment.questions)
+                    futures[attempt.files] = running.submit(job)
+            if not futures:
+                yield Update(student, history, attempts)
                 continue
-            known = [] if force else _still_standing(assignment, record.graded, handed_in)
-            job = Job(
-                files,
-                handed_in.files_hash,
-                assignment.rules,
-                assignment.course.settings.confine,
-                known,
-                assignment.questions,
-            )
-            pending[running.submit(job)] = update
-            while len(pending) >= running.width():
+            waiting.append((Update(student, history, attempts), futures))
+            while len(waiting) >= running.width():
                 yield from finished()
-        while pending:
+        while waiting:
             yield from finished()
     except BrokenExecutor as error:
         raise UserError("A grading process was killed, perhaps for memory. Run the command again to go on.") from error
 
 
-def _must_run(assignment: Assignment, record: Record, handed_in: HandedIn) -> bool:
-    if record.hold and record.hold.files_hash == handed_in.files_hash:
-        return not record.hold.is_in_files
-    return bool(why_ungraded(assignment, record.graded, handed_in))
+def _must_run(basis: Basis, history: History, attempt: Attempt) -> bool:
+    run = history.run(attempt.files)
+    return run is None or (run.engine != basis.engine if isinstance(run, Hold) else run.basis != basis)
 
 
-def _still_standing(assignment: Assignment, graded: Graded | None, handed_in: HandedIn) -> list[ExerciseResult]:
-    if not graded or graded.files_hash != handed_in.files_hash or graded.rules != assignment.rules:
-        return []
-    standing: list[ExerciseResult] = []
-    if graded.versions.keys() != assignment.versions.keys():
+def _still_standing(basis: Basis, graded: Graded) -> list[ExerciseResult]:
+    old, standing = graded.basis, list[ExerciseResult]()
+    if replace(old, versions=basis.versions) != basis or old.versions.keys() != basis.versions.keys():
         return standing
     follows_change = False
     for exercise in graded.result.exercises:
-        is_changed = graded.versions[exercise.id] != assignment.versions[exercise.id]
+        is_changed = old.versions[exercise.id] != basis.versions[exercise.id]
         # Whether an earlier exercise is wrong decides what may be carried forward into this one.
         is_independent = exercise.status in ("passed", "not_attempted") and not exercise.carried
         if not is_changed and (is_independent or not follows_change):
@@ -117,14 +118,16 @@ def _still_standing(assignment: Assignment, graded: Graded | None, handed_in: Ha
     return standing
 
 
-def _with_outcome(update: Update, future: "Future[bytes]") -> Update:
-    assert update.handed_in
+def _outcome(files: str, future: "Future[bytes]") -> Graded | Hold:
     try:
-        return update._replace(outcome=msgspec.json.decode(future.result(), type=Graded | Hold))
+        outcome: Graded | Hold = msgspec.json.decode(future.result(), type=Graded | Hold)
     except (UserError, BrokenExecutor):
         raise
+    except CancelledError as error:
+        raise UserError(LOST_CLUSTER) from error
     except Exception as error:  # such as a cluster that keeps losing the worker with this job
-        return update._replace(outcome=Hold(update.handed_in.files_hash, f"A fault in grading: {error!r}", False))
+        return Hold(files, f"A fault in grading: {error!r}")
+    return outcome
 
 
 def _batches(updates: Iterable[Update]) -> Iterator[list[Update]]:
@@ -137,26 +140,3 @@ def _batches(updates: Iterable[Update]) -> Iterator[list[Update]]:
             yield batch
             batch, started = [], time.monotonic()
     yield batch
-
-
-class Reproduction(NamedTuple):
-    """Both results are in the assignment's points."""
-
-    graded: Graded
-    recorded: Result
-    repeated: Result
-
-    @property
-    def differing(self) -> list[str]:
-        pairs = zip(self.recorded.exercises, self.repeated.exercises)
-        return [old.id for old, new in pairs if (old.status, old.score) != (new.status, new.score)]
-
-
-def reproduce(assignment: Assignment, student: str) -> Reproduction:
-    """Run the code that was graded on the cases and settings that it was graded with. Nothing is changed."""
-    if not (graded := assignment.record(student).graded):
-        raise UserError(f"No submission of {assignment.name} by '{student}' has been graded.")
-    course = assignment.course
-    snapshot = Snapshot(course.snapshots / graded.snapshot)
-    repeated = Bench.of_this_thread().judge(snapshot, graded.modules, graded.rules, course.settings.confine, [])
-    return Reproduction(graded, in_points(graded.result, assignment.points), in_points(repeated, assignment.points))

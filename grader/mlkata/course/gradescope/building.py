@@ -2,14 +2,16 @@
 
 import re
 import zipfile
+from datetime import timedelta
 from importlib.metadata import requires
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
-from mlkata.course.assignment.policy import Policy
-from mlkata.course.marks.facts import Item, Rules
+from mlkata.course.grade.basis import Rules
+from mlkata.course.marks.mark import Terms
 
 if TYPE_CHECKING:
     from mlkata.course.course import Course
@@ -53,22 +55,22 @@ OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -I -X utf8 -m mlkata.course.
 """
 
 
-class Terms(msgspec.Struct, frozen=True):
+class Carried(msgspec.Struct, frozen=True):
     """What the autograder needs to know beyond the cases."""
 
-    items: list[Item]
-    rules: Rules
-    policy: Policy
+    terms: Terms
+    # By the student's email address, in lower case.
+    extensions: dict[str, timedelta]
 
 
 def build_autograder(course: "Course", name: str) -> Path:
     """Written questions are left out: in Gradescope they are manually graded questions."""
     assignment = course.assignment(name)
     seconds = min(assignment.limits.submission_seconds, _MOST_SECONDS)
-    rules = Rules(
-        assignment.rules.carry_forward, msgspec.structs.replace(assignment.limits, submission_seconds=seconds)
-    )
-    terms = Terms([item for item in assignment.items if item.kind == "exercise"], rules, assignment.policy)
+    rules = Rules(assignment.rules.carry_forward, replace(assignment.limits, submission_seconds=seconds))
+    terms = replace(assignment.terms, items=[item for item in assignment.items if item.kind == "exercise"])
+    extensions = {(course.student(id).email or id).lower(): by for id, by in assignment.extensions.items()}
+    carried = Carried(replace(terms, basis=replace(terms.basis, rules=rules)), extensions)
     engine = Path(__file__).parents[2]
     modules = [path.relative_to(engine) for path in sorted(engine.rglob("*.py"))]
     libraries = [line for line in requires("mlkata") or [] if re.split(r"[^\w-]", line)[0] in _LIBRARIES]
@@ -76,7 +78,7 @@ def build_autograder(course: "Course", name: str) -> Path:
     files = {
         **scripts,
         "requirements.txt": "".join(f"{line}\n" for line in libraries).encode(),
-        TERMS: msgspec.json.encode(terms),
+        TERMS: msgspec.json.encode(carried),
         **{f"snapshot/{path}": data for path, data in assignment.snapshot.files().items()},
         **{f"mlkata/{path.as_posix()}": (engine / path).read_bytes() for path in modules if path.parts[0] != "builtin"},
     }

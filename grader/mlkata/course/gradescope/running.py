@@ -2,20 +2,24 @@
 
 import os
 import sys
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from mlkata.course.assignment.policy import visible
 from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.grade.intake import read_files, with_doubts
-from mlkata.course.gradescope.building import TERMS, Terms
-from mlkata.course.marks.mark import in_points
-from mlkata.course.times import duration_text
+from mlkata.course.grade.receipt import Receipt
+from mlkata.course.gradescope.building import TERMS, Carried
+from mlkata.course.marks.facts import Attempt, Extended, Graded
+from mlkata.course.marks.history import History
+from mlkata.course.marks.mark import Mark, Terms, mark_of
+from mlkata.course.roster import Student
 from mlkata.errors import UserError
 from mlkata.judge import Launcher, Session, judge
-from mlkata.portable.result import Result
 from mlkata.portable.wording import feedback_text, points
 from mlkata.submission import Outline, Unreadable, find_work
 
@@ -26,7 +30,12 @@ class _Dates(msgspec.Struct):
     due_date: datetime | None = None
 
 
+class _Earlier(msgspec.Struct):
+    score: float | str | None = None
+
+
 class _User(msgspec.Struct):
+    email: str = ""
     # This student's own dates, where Gradescope gives them.
     assignment: _Dates | None = None
 
@@ -35,6 +44,7 @@ class _Metadata(msgspec.Struct):
     created_at: datetime
     assignment: _Dates
     users: list[_User] = []
+    previous_submissions: list[_Earlier] = []
 
     @property
     def due(self) -> datetime | None:
@@ -43,10 +53,10 @@ class _Metadata(msgspec.Struct):
 
 
 def run(root: Path) -> None:
-    terms = msgspec.json.decode((root / "source" / TERMS).read_bytes(), type=Terms)
+    carried = msgspec.json.decode((root / "source" / TERMS).read_bytes(), type=Carried)
     metadata = msgspec.json.decode((root / "submission_metadata.json").read_bytes(), type=_Metadata)
     try:
-        results = _results(_graded(root, terms), terms, metadata)
+        results = _results(_mark(root, carried, metadata), carried.terms, metadata)
     except Unreadable as error:
         # Gradescope shows no message without a score, and the student is the one who can put this right.
         results = {"score": 0, "output": f"NOT GRADED. {error} Then submit again.", "extra_data": {"held": str(error)}}
@@ -54,33 +64,39 @@ def run(root: Path) -> None:
     (root / "results/results.json").write_bytes(msgspec.json.encode({"output_format": "text", **results}))
 
 
-def _graded(root: Path, terms: Terms) -> Result:
+def _mark(root: Path, carried: Carried, metadata: _Metadata) -> Mark:
+    """By the same function as in a course, but from Gradescope's own due date."""
+    terms, rules = replace(carried.terms, due=metadata.due), carried.terms.basis.rules
     # Gradescope's kernel may lack Landlock. Then it is the file modes that keep the bank from the student.
     with Launcher("required", user=_NOBODY if os.geteuid() == 0 else None) as launcher:
         snapshot = Snapshot(root / "source/snapshot")
         work = find_work(read_files(root / "submission"), snapshot.exercises)
-        with Session(launcher, Outline(work.modules, snapshot.exercises), terms.rules.limits) as session:
-            result = with_doubts(
-                judge(snapshot.bank, snapshot.recordings, session, carry=terms.rules.carry_forward), work
-            )
-    return in_points(result, {item.id: item.max_score for item in terms.items})
+        with Session(launcher, Outline(work.modules, snapshot.exercises), rules.limits) as session:
+            result = with_doubts(judge(snapshot.bank, snapshot.recordings, session, carry=rules.carry_forward), work)
+    attempt = Attempt("", receipt=Receipt(metadata.created_at))
+    history = History([attempt, Graded("", "", terms.basis, {}, result, work.modules)])
+    lengths = [carried.extensions.get(user.email.lower()) for user in metadata.users]
+    if any(lengths) and (due := metadata.assignment.due_date):
+        history.facts.append(Extended(until=due + max(filter(None, lengths))))
+    return mark_of(terms, Student(""), history, [attempt])
 
 
-def _results(result: Result, terms: Terms, metadata: _Metadata) -> dict[str, Any]:
-    for exercise in result.exercises:
-        print(f"{exercise.id}  {points(exercise.score, exercise.max_score)}  {feedback_text(exercise)}".rstrip())
+def _results(mark: Mark, terms: Terms, metadata: _Metadata) -> dict[str, Any]:
+    assert mark.result
     # Students may submit again until grades are published, so only then may hidden inputs appear.
-    shown = result if terms.policy.feedback == "full" else result.concealed()
-    score, notes = result.score, list(shown.notes)
-    late = terms.policy.lateness(metadata.due, timedelta(0), metadata.created_at, False)
-    if late and late.by and late.share:
-        score = round(score - round(score * late.share, 2), 2)
-        notes.append(f"Handed in {duration_text(late.by)} late, which costs {100 * late.share:g}% of the score.")
-    doubts = {each.id: each.doubt for each in result.exercises if each.doubt}
-    if doubts:
-        notes.insert(0, f"NOT FINAL. {', '.join(doubts)} could not be judged. Submit again, or tell your instructor.")
+    shown = visible(mark.result, "all" if terms.policy.feedback == "full" else "later")
+    for exercise in mark.result.guarded().exercises:
+        print(f"{exercise.id}  {points(exercise.score, exercise.max_score)}  {feedback_text(exercise)}".rstrip())
+    score, notes = mark.so_far, [*shown.notes, *mark.notes]
+    earlier = [float(each.score or 0) for each in metadata.previous_submissions]
+    is_refused = mark.lateness and mark.lateness.is_past_cutoff
+    kept = max(earlier, default=0) if terms.policy.attempt == "best" else earlier[-1] if earlier and is_refused else 0
+    if kept > score:
+        score, notes = min(kept, terms.max_score), [*notes, "The score is that of an earlier submission."]
+    if mark.status == "held":
+        notes.insert(0, "NOT FINAL. Part of this could not be judged. Submit again, or tell your instructor.")
     return {
-        **({"extra_data": {"held": doubts}} if doubts else {}),
+        **({"extra_data": {"held": mark.cause}} if mark.status == "held" else {}),
         "score": score,
         "output": "\n".join(notes),
         "test_output_format": "text",

@@ -5,8 +5,9 @@ from datetime import datetime
 
 import msgspec
 
-from mlkata.course.course import Course, Student
+from mlkata.course.course import Course
 from mlkata.course.lms.people import Directory, Identifiers, Person
+from mlkata.course.roster import Student
 from mlkata.errors import UserError
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from mlkata.course.course import Student
+from mlkata.course.roster import Student
 
 # Kinds of identifier, the most trustworthy first. The first three are numbers inside an LMS.
 KINDS = ("moodle", "canvas", "brightspace", "id", "login", "email")

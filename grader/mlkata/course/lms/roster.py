@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mlkata.course.course import Course, Student, require_usable_id
+from mlkata.course.course import Course
 from mlkata.course.lms.ledger import Ledger
 from mlkata.course.lms.people import ID_SOURCES, Person
 from mlkata.course.lms.table import Table
+from mlkata.course.roster import Student, require_usable_id
 from mlkata.errors import UserError
 
 

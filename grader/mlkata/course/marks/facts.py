@@ -1,118 +1,134 @@
-"""What the private store keeps. These shapes are stored as JSON, so a new field needs a default."""
+"""What has happened. Facts are only ever added, and they are stored as JSON, so a new field needs a default.
 
-from datetime import datetime, timedelta
+`files` is always the hash of one attempt's files, or empty for a student who had handed in nothing.
+"""
+
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Literal
 
 import msgspec
 
-from mlkata.course.assignment.policy import Policy
+from mlkata.course.grade.basis import Basis
+from mlkata.course.grade.receipt import Receipt
 from mlkata.portable.result import Result
-from mlkata.submission import Submission
-from mlkata.wire import Limits
+from mlkata.submission import Outline, Submission
+
+# In place of an item's id.
+TOTAL = "total"
 
 
-class Item(msgspec.Struct, frozen=True):
-    """Something that earns points: an exercise, or a written question."""
-
-    topic: str
-    name: str
-    kind: Literal["exercise", "written"]
-    points: float
-    # A dropped item is still checked, but counts towards neither the score nor the maximum.
-    dropped: bool = False
-    # An exercise's RecordedExercise.version, or a written question's text.
-    version: str = ""
-
-    @property
-    def id(self) -> str:
-        """`ridge.ridge_gradient`, as in a Result, or `ridge.written-units_matter`."""
-        return f"{self.topic}.{self.answer_cell}"
-
-    @property
-    def answer_cell(self) -> str:
-        return self.name if self.kind == "exercise" else f"written-{self.name}"
-
-    @property
-    def graded_cell(self) -> str:
-        return f"check-{self.name}" if self.kind == "exercise" else self.answer_cell
-
-    @property
-    def max_score(self) -> float:
-        return 0 if self.dropped else self.points
+class Fact(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag=str.lower):
+    at: datetime = msgspec.field(default_factory=lambda: datetime.now(UTC))
 
 
-class Plan(msgspec.Struct, frozen=True):
-    """An assignment as `assign` and `policy` left it."""
+class Attempt(Fact, frozen=True):
+    """A student's files, as they were first seen."""
 
-    seed: int
-    # For making up the secret that nbgrader files feedback under, when a submission brings none.
-    key: str
+    files: str
+    # A hash of each file that may hold an answer, by its name.
+    digests: dict[str, str] = {}
+    receipt: Receipt = Receipt()
+    # Why the folder cannot even be read.
+    fault: str = ""
+
+
+class Withdrawn(Fact, frozen=True):
+    """The attempts so far were filed under the wrong student."""
+
+
+class Graded(Fact, frozen=True, dict=True):
+    """One run of an attempt, with all that is needed to show it and to repeat it."""
+
+    files: str
     snapshot: str
-    items: list[Item]
-    titles: dict[str, str]
-    policy: Policy = Policy()
-    # Private banks beyond those in the settings, relative to the course.
-    banks: list[str] = []
-
-
-class Rules(msgspec.Struct, frozen=True):
-    """The course's settings that can change a verdict."""
-
-    carry_forward: bool
-    limits: Limits
-
-
-class Graded(msgspec.Struct, frozen=True, tag="graded"):
-    """One run of a submission, with all that is needed to show it and to repeat it."""
-
-    files_hash: str
-    snapshot: str
-    versions: dict[str, str]
-    rules: Rules
+    basis: Basis
     software: dict[str, str]
-    time: datetime
     # In the bank's points. The assignment's own are applied when it is read.
     result: Result
     modules: Submission
-    written: dict[str, dict[str, str]]
+    # By topic and grade_id.
+    written: dict[str, dict[str, str]] = {}
+    # A hash of each file that only a person can read, by its name.
+    unread: dict[str, str] = {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        exercises: dict[str, list[str]] = {}
+        for each in self.result.exercises:
+            exercises.setdefault(each.topic, []).append(each.name)
+        return Outline(self.modules, exercises)
 
 
-class Hold(msgspec.Struct, frozen=True, tag="hold"):
-    files_hash: str
+class Hold(Fact, frozen=True):
+    """A run that gave no verdict."""
+
+    files: str
     cause: str
-    # A fault of the files stands until they change. Any other is tried again by the next run.
-    is_in_files: bool
+    # For a fault of the files, the engine that could not read them. Any other fault is tried again by the next run.
+    engine: str = ""
 
 
-class Override(msgspec.Struct, frozen=True):
-    score: float
+class Marked(Fact, frozen=True):
+    """A person's mark for the answer that an attempt gave to one item, or for the whole of it."""
+
+    item: str
+    files: str
+    score: float | None
     out_of: float
-    reason: str
-    # An override of the total is for this submission only. It is empty for a student who had none.
-    files_hash: str = ""
+    extra_credit: float = 0
+    reason: str = ""
+    marker: str = ""
+    # The points given for each criterion of a rubric.
+    criteria: dict[str, float] = {}
 
 
-class Standing(msgspec.Struct, frozen=True):
-    """A student's score as it was last reported, to tell what has changed since."""
+class Cleared(Fact, frozen=True):
+    """Takes back every earlier mark for an item, or for the whole."""
+
+    item: str
+    marker: str = ""
+
+
+class Commented(Fact, frozen=True):
+    item: str
+    text: str
+    marker: str = ""
+
+
+class Extended(Fact, frozen=True):
+    """More time, which replaces what the same source gave before. The longest of the sources counts."""
+
+    by: timedelta = timedelta(0)
+    until: datetime | None = None
+    # A "standing" one is for every assignment.
+    source: Literal["instructor", "lms", "standing"] = "instructor"
+
+
+class Dated(Fact, frozen=True):
+    """When an attempt came, or how long after the due date. It stands until the attempt's own time changes."""
+
+    files: str
+    instead_of: datetime | None
+    time: datetime | None = None
+    after_due: timedelta | None = None
+
+
+class Removed(Fact, frozen=True):
+    """A student has left the course, or is back."""
+
+    is_back: bool = False
+
+
+class Reported(Fact, frozen=True):
+    """A score as it was last shown, and how it differed from the one before."""
 
     score: float | None
     items: dict[str, float | None] = {}
     late_penalty: float = 0
     override: float | None = None
+    set_aside: list[str] = []
+    change: str = ""
 
 
-class Record(msgspec.Struct):
-    """One student's part in one assignment."""
-
-    # Kept through a hold, to tell which answers the next readable submission changes.
-    graded: Graded | None = None
-    hold: Hold | None = None
-    # One granted before the gradebook has a row to keep it in.
-    early_extension: timedelta | None = None
-    # By item id, or TOTAL. An item's score is a manual mark in the gradebook; its reason is here.
-    overrides: dict[str, Override] = {}
-    standing: Standing | None = None
-    history: list[tuple[datetime, str]] = []
-
-
-TOTAL = "total"
+AnyFact = Attempt | Withdrawn | Graded | Hold | Marked | Cleared | Commented | Extended | Dated | Removed | Reported

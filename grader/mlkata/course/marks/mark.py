@@ -1,71 +1,95 @@
-"""Each student's mark: the recorded verdict, with points, manual marks, lateness and overrides applied.
+"""The one function from facts to a mark. It reads no file, runs no code and writes nothing."""
 
-`marks(course, name)` is what exports and reports read. It runs no code and writes nothing.
-To bring feedback pages up to date with it first, call `settling.refresh_feedback(course, name)`.
-"""
-
-import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+from datetime import datetime
+from typing import Literal
 
-from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.assignment.policy import Lateness
-from mlkata.course.assignment.snapshot import files_hash
-from mlkata.course.course import Course, Student
-from mlkata.course.grade.intake import read_files
-from mlkata.course.grade.receipt import Receipt, read_receipt
-from mlkata.course.marks.facts import TOTAL, Graded, Item, Override, Record
-from mlkata.course.stock.gradebook import Manual
+import msgspec
+
+from mlkata.course.assignment.plan import Item
+from mlkata.course.assignment.policy import Lateness, Policy
+from mlkata.course.grade.basis import Basis
+from mlkata.course.marks.answers import same_answers, written_answer
+from mlkata.course.marks.facts import TOTAL, Attempt, Graded, Hold, Marked
+from mlkata.course.marks.history import History
+from mlkata.course.marks.lateness import arrival, lateness_of
+from mlkata.course.roster import Student
+from mlkata.course.times import duration_text
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.scoring import partial_credit
-from mlkata.submission import Submission, Unreadable
-from mlkata.submission.files import is_code, is_zip
 
-# "ungraded": never graded, or the files, checks or limits have changed since. `mlkata grade` settles it.
-State = Literal["graded", "missing", "held", "ungraded"]
+# Only "graded" is final. "ungraded" awaits `mlkata grade`; "held", "undated" and "unmarked" await a person.
+Status = Literal["graded", "missing", "held", "ungraded", "undated", "unmarked"]
+
+
+class Terms(msgspec.Struct, frozen=True):
+    """All that a mark depends on besides the student's own history."""
+
+    name: str
+    items: list[Item]
+    policy: Policy
+    due: datetime | None
+    basis: Basis
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(item.max_score for item in self.items), 2)
 
 
 @dataclass(frozen=True)
 class ItemMark:
     item: Item
-    # None for a written answer that no one has marked yet. 0 for a dropped item.
+    # With any extra credit. None while it awaits a person, and 0 for a dropped item.
     score: float | None
-    # The engine's score. For a written answer, 0 if it is blank and otherwise None.
+    # The engine's score: None for an exercise in doubt, and for a written answer unless it is blank.
     auto_score: float | None
-    # Whether a person set the score or added extra credit, in the formgrader or with `override`.
-    is_manual: bool
-    # The formgrader's comment.
-    comment: str
-    # The reason given to `override`.
-    reason: str
-    # The text of a written answer. Empty for an exercise.
-    answer: str
+    # What a person put in its place.
+    manual_score: float | None = None
+    extra_credit: float = 0
+    comment: str = ""
+    reason: str = ""
+    marker: str = ""
+    # The points given for each criterion of the item's rubric.
+    criteria: dict[str, float] = field(default_factory=dict)
+    # The text of a written answer.
+    answer: str = ""
+
+    @property
+    def is_manual(self) -> bool:
+        return self.manual_score is not None or bool(self.extra_credit)
 
 
 @dataclass(frozen=True)
 class Mark:
     student: Student
-    state: State
+    status: Status
     max_score: float
-    # The final score, after the late penalty or an override. None unless the state is "graded".
-    score: float | None = None
-    # Why it is held or ungraded, as a sentence.
+    # The score with all that is still open counted as 0.
+    so_far: float = 0
+    # Why it is not final, for the instructor.
     cause: str = ""
     # By item id, in the assignment's order. Empty when `result` is None.
     items: dict[str, ItemMark] = field(default_factory=dict)
-    # The engine's verdict in the assignment's points, unconcealed, without manual marks; a dropped exercise is
-    # 0 of 0. None unless graded, and also None when an override grades missing or held work.
+    # The engine's whole verdict, in the assignment's points. A dropped exercise is 0 of 0.
     result: Result | None = None
+    # The attempt that counts, and the topics that it has a file for.
+    attempt: Attempt | None = None
+    topics: list[str] = field(default_factory=list)
+    is_earlier_attempt: bool = False
     submitted_at: datetime | None = None
     lateness: Lateness | None = None
     # Points lost to lateness, by topic.
     penalties: dict[str, float] = field(default_factory=dict)
     # Replaces the whole score, late penalty included.
-    override: Override | None = None
-    # The source cells that were graded, by module.
-    modules: Submission = field(default_factory=dict)
+    override: Marked | None = None
+    # A phrase for each mark that was given for another answer than the present one.
+    set_aside: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float | None:
+        """None unless it is final."""
+        return self.so_far if self.status == "graded" else None
 
     @property
     def late_penalty(self) -> float:
@@ -78,120 +102,149 @@ class Mark:
 
     @property
     def unmarked(self) -> list[str]:
-        """The ids of written answers that await a person. `score` counts them as 0 meanwhile."""
-        return [] if self.override else [id for id, each in self.items.items() if each.score is None]
+        """The ids of the written answers that stand between this and a final score."""
+        waiting = (id for id, each in self.items.items() if each.score is None and each.item.kind == "written")
+        return [] if self.status == "graded" else list(waiting)
+
+    @property
+    def group(self) -> str:
+        return self.attempt.receipt.group if self.attempt else ""
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences for the student about the submission as a whole."""
+        notes = ["An earlier attempt of yours is the one that counts."] * self.is_earlier_attempt
+        if (late := self.lateness) and not self.override:
+            how_late = f"{duration_text(late.by)} late" if late.by else "late"
+            if late.is_open:
+                notes.append("The time of this submission is not known yet, so a late penalty may follow.")
+            elif late.is_past_cutoff:
+                notes.append(f"This was handed in {how_late}, after the cutoff, so it does not count.")
+            else:
+                cost = f", which costs {100 * late.share:g}% of the score" if late.share else ""
+                notes.append(f"This was handed in {how_late}{cost}.")
+        return notes + [f"{phrase[0].upper()}{phrase[1:]}." for phrase in self.set_aside]
 
 
-class HandedIn(NamedTuple):
-    """What is in a student's folder now."""
-
-    files_hash: str
-    receipt: Receipt = Receipt()
-    # Why the folder cannot even be read.
-    fault: str = ""
-
-
-def marks(course: Course, name: str) -> list[Mark]:
-    """A Mark for everyone who is on the roster or has submitted, in order of id."""
-    return list(each_mark(course.assignment(name)))
-
-
-def each_mark(assignment: Assignment) -> Iterator[Mark]:
-    """The same, one at a time, for a class too large to hold."""
-    for id in assignment.students():
-        handed_in, _ = collect(assignment, id)
-        yield mark_of(assignment, assignment.course.student(id), assignment.record(id), handed_in)
-
-
-def collect(assignment: Assignment, student: str) -> tuple[HandedIn | None, dict[str, bytes]]:
-    folder = assignment.submitted(student)
-    if not folder.is_dir():
-        return None, {}
-    try:
-        files = read_files(folder)
-        code = {name: data if is_code(name) or is_zip(name) else b"" for name, data in files.items()}
-        return HandedIn(files_hash(code), read_receipt(folder)), files
-    except Unreadable as error:
-        return HandedIn(files_hash({str(error): b""}), fault=str(error)), {}
-
-
-def why_ungraded(assignment: Assignment, graded: Graded | None, handed_in: HandedIn) -> str:
-    """Empty if the recorded verdict stands."""
-    if graded is None:
-        return "not graded yet"
-    if graded.files_hash != handed_in.files_hash:
-        return "resubmitted"
-    if graded.versions != assignment.versions:
-        return "checks changed"
-    return "settings changed" if graded.rules != assignment.rules else ""
-
-
-def mark_of(assignment: Assignment, student: Student, record: Record, handed_in: HandedIn | None) -> Mark:
-    mark = _before_override(assignment, student, record, handed_in)
-    override = record.overrides.get(TOTAL)
-    if override and override.files_hash == (handed_in.files_hash if handed_in else ""):
-        return replace(mark, state="graded", score=override.score, cause="", override=override)
+def mark_of(terms: Terms, student: Student, history: History, attempts: Sequence[Attempt]) -> Mark:
+    """`attempts` are those that may count, oldest first. The last is what the student has handed in now."""
+    marks = [_of_attempt(terms, student, history, attempt) for attempt in attempts]
+    mark = _counting(terms.policy, marks) if marks else Mark(student, "missing", terms.max_score)
+    override, set_aside = _decision(history, TOTAL, attempts[-1].files if attempts else "", terms.items)
+    if override and override.score is not None:
+        return replace(mark, status="graded", so_far=override.score, cause="", override=override)
+    if set_aside and mark.status != "ungraded":
+        phrase = f"the override of {set_aside.score:g} is set aside, because the submission has changed"
+        return replace(mark, set_aside=[*mark.set_aside, phrase])
     return mark
 
 
-def _before_override(assignment: Assignment, student: Student, record: Record, handed_in: HandedIn | None) -> Mark:
-    mark = Mark(student, "missing", assignment.max_score)
-    if handed_in is None:
-        return mark
-    receipt = handed_in.receipt
-    extension = assignment.extensions.get(student.id, timedelta(0))
-    lateness = assignment.policy.lateness(assignment.due, extension, receipt.time, receipt.flag == "late")
-    mark = replace(mark, submitted_at=receipt.time, lateness=lateness)
-    if handed_in.fault:
-        return replace(mark, state="held", cause=handed_in.fault)
-    if record.hold and record.hold.files_hash == handed_in.files_hash:
-        return replace(mark, state="held", cause=record.hold.cause)
-    if why := why_ungraded(assignment, record.graded, handed_in):
-        return replace(mark, state="ungraded", cause=f"{why.capitalize()}. Run `mlkata grade {assignment.name}`.")
-    assert record.graded
-    result = in_points(record.graded.result, assignment.points)
-    items = _item_marks(assignment, student.id, record, result)
-    earned = dict.fromkeys(assignment.titles, 0.0)
+def _counting(policy: Policy, marks: list[Mark]) -> Mark:
+    """Under "best", an attempt that is still open counts for as long as it could turn out to be the best."""
+    accepted = [mark for mark in marks if not (mark.lateness and mark.lateness.is_past_cutoff)] or marks[-1:]
+    chosen = accepted[-1]
+    if policy.attempt == "best":
+        chosen = max(accepted[::-1], key=lambda mark: (_ceiling(mark), mark.status == "graded"))
+    if chosen is marks[-1]:
+        return chosen
+    cause = f"In an earlier attempt: {chosen.cause}" if chosen.status == "held" else chosen.cause
+    return replace(chosen, is_earlier_attempt=True, cause=cause)
+
+
+def _ceiling(mark: Mark) -> float:
+    """The most that it could come to."""
+    open_points = sum(each.item.max_score for each in mark.items.values() if each.score is None)
+    kept = 1 - (mark.lateness.share if mark.lateness else 0)
+    return round(mark.so_far + kept * (open_points if mark.result else mark.max_score), 2)
+
+
+def _of_attempt(terms: Terms, student: Student, history: History, attempt: Attempt) -> Mark:
+    lateness, time = lateness_of(terms.policy, terms.due, history, attempt), arrival(history, attempt)[0]
+    mark = Mark(student, "held", terms.max_score, attempt=attempt, submitted_at=time, lateness=lateness)
+    run = history.run(attempt.files)
+    if attempt.fault or isinstance(run, Hold):
+        return replace(mark, cause=run.cause if isinstance(run, Hold) else attempt.fault)
+    if why := why_ungraded(terms, history, attempt):
+        return replace(mark, status="ungraded", cause=f"{why.capitalize()}. Run `mlkata grade {terms.name}`.")
+    assert run
+    result = in_points(run.result, {item.id: item.max_score for item in terms.items})
+    verdicts = {exercise.id: exercise for exercise in result.exercises}
+    items, set_aside = {}, []
+    for item in terms.items:
+        decision, other = _decision(history, item.id, attempt.files, [item])
+        items[item.id] = _item_mark(item, verdicts.get(item.id), run, decision, history.comment(item.id))
+        if other and not item.dropped:
+            given = f"manual mark of {other.score:g}" if other.score is not None else "extra credit"
+            set_aside.append(f"the {given} for {item.name} is set aside, because the answer has changed")
+    earned = dict.fromkeys((item.topic for item in terms.items), 0.0)
     for each in items.values():
         earned[each.item.topic] += each.score or 0
     penalties = {topic: round(max(0, score) * lateness.share, 2) for topic, score in earned.items() if lateness}
-    mark = replace(mark, result=result, items=items, penalties=penalties)
-    mark = replace(mark, modules=record.graded.modules)
-    return replace(mark, state="graded", score=max(0, round(mark.raw_score - mark.late_penalty, 2)))
+    topics = [topic for topic in earned if topic in run.modules]
+    mark = replace(mark, result=result, items=items, topics=topics, penalties=penalties, set_aside=set_aside)
+    mark = replace(mark, so_far=max(0, round(mark.raw_score - mark.late_penalty, 2)))
+    status, cause = _status(terms, mark, verdicts)
+    return replace(mark, status=status, cause=cause)
 
 
-def _item_marks(assignment: Assignment, student: str, record: Record, result: Result) -> dict[str, ItemMark]:
-    assert record.graded
-    scores = {exercise.id: exercise.score for exercise in result.exercises}
-    manual = assignment.gradebook.manual(student)
-    found = {}
-    for item in assignment.items:
-        answer = written_answer(record.graded, item)
-        auto = scores[item.id] if item.kind == "exercise" else None if answer and not item.dropped else 0
-        by_hand = Manual(comment=manual[item.id].comment) if item.dropped else manual[item.id]
-        score = auto if by_hand.score is None else by_hand.score
-        found[item.id] = ItemMark(
-            item,
-            None if score is None else round(score + (by_hand.extra_credit or 0), 2),
-            auto,
-            by_hand.score is not None or bool(by_hand.extra_credit),
-            by_hand.comment,
-            _reason(record.overrides.get(item.id), by_hand.score, item),
-            answer,
+def why_ungraded(terms: Terms, history: History, attempt: Attempt) -> str:
+    """Empty if the recorded verdict stands."""
+    graded = history.graded(attempt.files)
+    if graded is None:
+        return "resubmitted" if history.graded() else "not graded yet"
+    return terms.basis.change_since(graded.basis)
+
+
+def _status(terms: Terms, mark: Mark, verdicts: dict[str, ExerciseResult]) -> tuple[Status, str]:
+    waiting = [each.item for each in mark.items.values() if each.score is None]
+    late = mark.lateness
+    if late and late.share == 1 and not late.is_open:
+        return "graded", ""
+    if doubted := [item for item in waiting if item.kind == "exercise"]:
+        by_doubt: dict[str, list[str]] = {}
+        for item in doubted:
+            by_doubt.setdefault(verdicts[item.id].doubt, []).append(item.name)
+        return "held", " ".join(f"{', '.join(names)}: {doubt}" for doubt, names in by_doubt.items())
+    if late and late.is_open and _ceiling(mark):
+        return "undated", (
+            f"The late policy needs its time. Give times with `mlkata import {terms.name} TIMES.csv`, "
+            f"or a rule with `mlkata policy {terms.name} --undated on-time` or `--undated 1d`."
         )
-    return found
+    return ("unmarked", "Written answers await a marker.") if waiting else ("graded", "")
 
 
-def _reason(override: Override | None, score: float | None, item: Item) -> str:
-    """An override's reason explains its own score, and not one that has replaced it in the formgrader."""
-    if override is None or score is None:
-        return ""
-    return override.reason if math.isclose(score * override.out_of, override.score * item.points, rel_tol=1e-3) else ""
+def _decision(history: History, id: str, files: str, items: Sequence[Item]) -> tuple[Marked | None, Marked | None]:
+    """The mark that was given for this answer, or else the latest that was given for another."""
+    marks = history.marks(id)
+    if found := next((each for each in marks if same_answers(history, each.files, files, items)), None):
+        return found, None
+    return None, next((each for each in marks[:1] if each.score is not None or each.extra_credit), None)
 
 
-def written_answer(graded: Graded, item: Item) -> str:
-    """Empty if the student wrote nothing."""
-    return graded.written.get(item.topic, {}).get(item.answer_cell, "") if item.kind == "written" else ""
+def _item_mark(
+    item: Item, verdict: ExerciseResult | None, run: Graded, decision: Marked | None, comment: str
+) -> ItemMark:
+    answer = written_answer(run, item)
+    if item.dropped:
+        return ItemMark(item, 0, 0, comment=comment, answer=answer)
+    auto = (None if verdict.doubt else verdict.score) if verdict else (None if answer else 0)
+    if decision is None:
+        return ItemMark(item, auto, auto, comment=comment, answer=answer)
+    scale = item.points / decision.out_of
+    manual = None if decision.score is None else round(decision.score * scale, 6)
+    score = auto if manual is None else manual
+    return ItemMark(
+        item,
+        None if score is None else round(score + decision.extra_credit, 2),
+        auto,
+        manual,
+        decision.extra_credit,
+        comment,
+        decision.reason,
+        decision.marker,
+        {name: round(points * scale, 2) for name, points in decision.criteria.items()},
+        answer,
+    )
 
 
 def in_points(result: Result, points: dict[str, float]) -> Result:

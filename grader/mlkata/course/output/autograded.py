@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.marks.facts import Item
+from mlkata.course.assignment.plan import Item
 from mlkata.course.marks.mark import ItemMark, Mark
 from mlkata.handout.cells import Json, code_cell, markdown_cell, notebook
 from mlkata.portable.result import ExerciseResult
@@ -19,7 +19,7 @@ _INERT = str.maketrans({"\n": "&#10;", "\r": "&#13;", "$": "&#36;", "\\": "&#92;
 def autograded_notebook(assignment: Assignment, mark: Mark, topic: str) -> str:
     assert mark.result
     # nbgrader can turn this notebook into feedback, so it shows no more than feedback may.
-    result = mark.result.concealed() if assignment.is_concealed else mark.result
+    result = assignment.visible(mark.result)
     cells = [markdown_cell(f"# {assignment.titles[topic]}")]
     for exercise in (exercise for exercise in result.exercises if exercise.topic == topic):
         source = "\n\n\n".join(part.text for part in exercise.code) or f"# {exercise.name} has no answer."
@@ -41,7 +41,7 @@ def _exercise_cells(item: Item, source: str, exercise: ExerciseResult) -> Iterat
 
 def _question_cells(question: ItemMark) -> Iterator[Json]:
     item = question.item
-    yield markdown_cell(f"### `{item.name}`\n\n{item.version}")
+    yield markdown_cell(f"### `{item.name}`\n\n{item.question}")
     tag = _tag(item.answer_cell, grade=True, solution=True, points=item.max_score)
     yield markdown_cell(_inert_markdown(question.answer) if question.answer else _NO_ANSWER, nbgrader=tag)
 

@@ -5,24 +5,27 @@ import hmac
 import os
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.grade.job import software
+from mlkata.course.grade.basis import software
 from mlkata.course.grade.receipt import SECRET, TIMESTAMP, timestamp_text
 from mlkata.course.marks.mark import Mark
 from mlkata.course.output.autograded import autograded_notebook
 from mlkata.course.output.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
-from mlkata.course.times import duration_text
 from mlkata.portable.result import Result
 
 # A hash of what the folder was made from. It is written last, so a folder that has it is whole.
 _STAMP = ".stamp"
 
 
-def publish(assignment: Assignment, mark: Mark, secret: str) -> None:
+def publish(assignment: Assignment, mark: Mark) -> None:
+    if mark.status == "ungraded":
+        return
+    secret = mark.attempt.receipt.secret if mark.attempt else ""
     student = mark.student.id
     if not mark.result:
         for folder in (assignment.autograded(student), assignment.feedback(student)):
@@ -34,7 +37,9 @@ def publish(assignment: Assignment, mark: Mark, secret: str) -> None:
         TIMESTAMP: timestamp_text(mark.submitted_at) if mark.submitted_at else "",
         SECRET: secret or hmac.new(assignment.plan.key.encode(), student.encode(), "sha256").hexdigest(),
     }
-    made_from = msgspec.msgpack.encode([mark, receipt, assignment.titles, assignment.is_concealed, software()])
+    made_from = msgspec.msgpack.encode(
+        [replace(mark, attempt=None), receipt, assignment.titles, assignment.disclosure, software()]
+    )
     stamp = hashlib.sha256(made_from).hexdigest()
     for folder, suffix, render in (
         (assignment.autograded(student), ".ipynb", autograded_notebook),
@@ -64,7 +69,7 @@ def _replace(folder: Path, files: dict[str, str]) -> None:
 
 def _feedback_page(assignment: Assignment, mark: Mark, topic: str) -> str:
     assert mark.result
-    exercises = [exercise for exercise in mark.result.exercises if exercise.topic == topic]
+    exercises = [exercise for exercise in assignment.visible(mark.result).exercises if exercise.topic == topic]
     items = [each for each in mark.items.values() if each.item.topic == topic]
     elsewhere = tuple(f"{other}." for other in assignment.titles if other != topic)
     loading_notes = [note for note in mark.result.notes if not note.startswith(elsewhere)]
@@ -87,7 +92,7 @@ def _feedback_page(assignment: Assignment, mark: Mark, topic: str) -> str:
         written=[
             WrittenAnswer(
                 each.item.name,
-                each.item.version,
+                each.item.question,
                 each.answer,
                 each.score,
                 each.item.max_score,
@@ -98,17 +103,15 @@ def _feedback_page(assignment: Assignment, mark: Mark, topic: str) -> str:
             if each.item.kind == "written"
         ],
         late_penalty=mark.penalties.get(topic, 0),
-        concealed=assignment.is_concealed,
+        concealed=assignment.disclosure in ("later", "never"),
         notes=_notes(mark, topic),
     )
     return feedback_page(feedback)
 
 
 def _notes(mark: Mark, topic: str) -> list[str]:
-    notes = [] if topic in mark.modules else ["Your submission has no file for this topic."]
-    if late := mark.lateness:
-        cost = f", which costs {100 * late.share:g}% of the score" if late.share else ""
-        notes.append(f"This was handed in {f'{duration_text(late.by)} ' if late.by else ''}late{cost}.")
+    notes = [] if topic in mark.topics else ["Your submission has no file for this topic."]
+    notes += mark.notes
     if mark.override:
         notes.append(
             f"Your score for the whole assignment was set to {mark.override.score:g} of {mark.max_score:g}, "

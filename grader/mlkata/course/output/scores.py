@@ -11,25 +11,18 @@ from typing import Literal
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.lms.filling import number_text
 from mlkata.course.lms.ledger import Ledger
-from mlkata.course.marks.mark import Mark, State
+from mlkata.course.marks.mark import Mark
 from mlkata.portable.values import printable
 
-# "unmarked": graded, but a written answer awaits a person.
-Status = State | Literal["unmarked"]
 Zeroed = Literal["missing", "unmarked"]
 
 # Only these are escaped: other unprintable characters, such as joiners and wide spaces, belong in names.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def status_of(mark: Mark) -> Status:
-    return "unmarked" if mark.state == "graded" and mark.unmarked else mark.state
-
-
 def final_score(mark: Mark, zero: Collection[Zeroed] = ()) -> float | None:
     """None unless the score is settled, or `zero` says to count what is lacking as nothing."""
-    status = status_of(mark)
-    return mark.score or 0 if status == "graded" or status in zero else None
+    return mark.so_far if mark.status == "graded" or mark.status in zero else None
 
 
 def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Zeroed] = ()) -> str:
@@ -44,7 +37,7 @@ def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Z
             [
                 as_text(mark.student.id),
                 *map(_as_number, (final_score(mark, zero), mark.max_score)),
-                status_of(mark),
+                mark.status,
                 _as_number(penalty),
                 as_text(mark.student.name),
                 *map(_as_number, scores),

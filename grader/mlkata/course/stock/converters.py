@@ -11,7 +11,7 @@ from nbconvert.exporters import Exporter
 
 from mlkata.course.course import Course
 from mlkata.course.grade.run import grade
-from mlkata.course.marks.sync import Settled, refresh_feedback
+from mlkata.course.marks.sync import Settled, refresh
 from mlkata.errors import UserError
 
 
@@ -29,8 +29,8 @@ class _Converter(Exporter):
             if settled.change:
                 self.log.warning("%s: %s", names["student"], settled.change)
             path = folder / f"{names['notebook']}{self.file_extension}"
-            if settled.state != "graded" or not path.is_file():
-                raise UserError(f"{names['student']} is {settled.state}. {settled.cause or 'No work could be read.'}")
+            if settled.status in ("held", "ungraded", "missing") or not path.is_file():
+                raise UserError(f"{names['student']} is {settled.status}. {settled.cause or 'No work could be read.'}")
             return path.read_text(encoding="utf-8"), resources | {"output_extension": self.file_extension}
 
 
@@ -52,5 +52,5 @@ class Feedback(_Converter):
         return ".html"
 
     def settle(self, course: Course, assignment: str, student: str) -> tuple[Settled, Path]:
-        (settled,) = refresh_feedback(course, assignment, [student])
+        (settled,) = refresh(course, assignment, [student])
         return settled, course.assignment(assignment).feedback(student)

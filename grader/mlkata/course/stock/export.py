@@ -8,7 +8,8 @@ from nbgrader.plugins import ExportPlugin
 
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.course import Course
-from mlkata.course.marks.mark import Mark, each_mark
+from mlkata.course.marks.mark import Mark
+from mlkata.course.marks.reading import each_mark
 from mlkata.course.output.scores import as_text
 
 
@@ -40,11 +41,7 @@ def _row(assignment: Assignment, mark: Mark) -> list[object]:
     student = mark.student
     times = [time and time.replace(tzinfo=None) for time in (assignment.due, mark.submitted_at)]
     who = [as_text(text or "") for text in (student.id, student.last_name, student.first_name, student.email)]
-    scores = (
-        (mark.override.score, 0, mark.override.score)
-        if mark.override
-        else (mark.raw_score, mark.late_penalty, mark.score or 0)
-    )
+    scores = (mark.so_far, 0, mark.so_far) if mark.override else (mark.raw_score, mark.late_penalty, mark.score or 0)
     return [
         assignment.name,
         *times,

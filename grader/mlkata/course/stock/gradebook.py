@@ -1,12 +1,13 @@
 """One assignment's rows in nbgrader's gradebook.db, in plain SQL because importing nbgrader takes seconds."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from mlkata.course.marks.facts import Item
+from mlkata.course.assignment.plan import Item
+from mlkata.course.marks.mark import Mark
 from mlkata.course.marks.store import Database
 from mlkata.errors import UserError
 
@@ -74,17 +75,19 @@ class Gradebook:
             sql = "UPDATE grade_cells SET max_score = ?1 WHERE id = ?2 AND max_score != ?1"
             self._db.run(sql, item.max_score, self._cells[item.id].graded)
 
-    def scale_manual_scores(self, item: str, factor: float) -> None:
-        sql = "UPDATE grade SET manual_score = round(manual_score * ?, 6) WHERE cell_id = ?"
-        self._db.run(sql, factor, self._cells[item].graded)
+    def extension(self, student: str) -> timedelta:
+        sql = "SELECT extension FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
+        return (_time(self._db.value(sql, self._id, student)) or _EPOCH) - _EPOCH
 
-    def extensions(self) -> dict[str, timedelta]:
-        sql = "SELECT student_id, extension FROM submitted_assignment WHERE assignment_id = ? AND extension NOT NULL"
-        return {student: (_time(text) or _EPOCH) - _EPOCH for student, text in self._db.run(sql, self._id)}
-
-    def set_extension(self, student: str, extension: timedelta) -> None:
-        sql = "UPDATE submitted_assignment SET extension = ? WHERE id = ?"
-        self._db.run(sql, _text(_EPOCH + extension) if extension else None, self._submission(student))
+    def with_entries(self) -> set[str]:
+        """The students who have a manual mark, extra credit, a comment or an extension."""
+        sql = (
+            "SELECT student_id FROM submitted_assignment a WHERE assignment_id = ? AND (extension NOT NULL OR id IN"
+            " (SELECT assignment_id FROM submitted_notebook WHERE id IN"
+            " (SELECT notebook_id FROM grade WHERE manual_score NOT NULL OR extra_credit"
+            " UNION SELECT notebook_id FROM comment WHERE manual_comment != '')))"
+        )
+        return {student for (student,) in self._db.run(sql, self._id)}
 
     def has_submissions(self) -> bool:
         return bool(self._db.value("SELECT 1 FROM submitted_assignment WHERE assignment_id = ? LIMIT 1", self._id))
@@ -106,33 +109,20 @@ class Gradebook:
         }
         return {item: Manual(*found[0]) if found else Manual() for item, found in rows.items()}
 
-    def set_manual_score(self, student: str, item: str, score: float | None) -> None:
-        self._db.run(
-            "UPDATE grade SET manual_score = ?1, needs_manual_grade = (?1 IS NULL AND auto_score IS NULL)"
-            " WHERE cell_id = ?2 AND notebook_id = ?3",
-            score,
-            self._cells[item].graded,
-            self._notebooks(self._submission(student))[self._cells[item].notebook],
+    def write(self, mark: Mark, extension: timedelta) -> None:
+        """Make a student's rows show this mark. Rows that do already are untouched."""
+        student, penalties = mark.student.id, mark.penalties
+        unanswered = {id for id, each in mark.items.items() if each.item.kind == "written" and not each.answer}
+        unanswered |= (
+            {each.id for each in mark.result.exercises if each.status == "not_attempted"} if mark.result else set()
         )
-
-    def write(
-        self,
-        student: str,
-        time: datetime | None,
-        scores: Mapping[str, float | None],
-        unanswered: set[str],
-        penalties: Mapping[str, float],
-    ) -> None:
-        """Make a student's rows say this, and leave what a person entered. Rows that say it already are untouched.
-
-        `scores` and `unanswered` go by item id, and `penalties` by topic. An item without a score awaits a person.
-        """
         run = self._db.run
         run("INSERT OR IGNORE INTO student (id) VALUES (?)", student)
         run(
-            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?4)"
-            " ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = ?4 WHERE timestamp IS NOT ?4",
-            *(_new_id(), self._id, student, _text(time)),
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp, extension)"
+            " VALUES (?, ?, ?, ?4, ?5) ON CONFLICT (assignment_id, student_id)"
+            " DO UPDATE SET timestamp = ?4, extension = ?5 WHERE (timestamp, extension) IS NOT (?4, ?5)",
+            *(_new_id(), self._id, student, _text(mark.submitted_at), _text(_EPOCH + extension) if extension else None),
         )
         submission = self._submission(student)
         for topic, notebook in {item.topic: self._cells[item.id].notebook for item in self._items}.items():
@@ -144,17 +134,23 @@ class Gradebook:
             )
         notebooks = self._notebooks(submission)
         for item, cells in self._cells.items():
+            own = mark.items.get(item)
+            scores = (own.auto_score, own.manual_score, own.extra_credit or None) if own else (None, None, None)
             run(
-                "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)"
-                " VALUES (?, ?, ?, ?4, ?4 IS NULL) ON CONFLICT (cell_id, notebook_id)"
-                " DO UPDATE SET auto_score = ?4, needs_manual_grade = (?4 IS NULL OR manual_score NOT NULL)"
-                " WHERE auto_score IS NOT ?4",
-                *(_new_id(), notebooks[cells.notebook], cells.graded, scores.get(item)),
+                "INSERT INTO grade"
+                " (id, notebook_id, cell_id, auto_score, manual_score, extra_credit, needs_manual_grade)"
+                " VALUES (?, ?, ?, ?4, ?5, ?6, coalesce(?4, ?5) IS NULL) ON CONFLICT (cell_id, notebook_id) DO UPDATE"
+                " SET auto_score = ?4, manual_score = ?5, extra_credit = ?6,"
+                " needs_manual_grade = coalesce(?4, ?5) IS NULL"
+                " WHERE (auto_score, manual_score, extra_credit) IS NOT (?4, ?5, ?6)",
+                *(_new_id(), notebooks[cells.notebook], cells.graded, *scores),
             )
+            comments = "No response." if item in unanswered else None, (own.comment or None) if own else None
             run(
-                "INSERT INTO comment (id, notebook_id, cell_id, auto_comment) VALUES (?, ?, ?, ?4)"
-                " ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = ?4 WHERE auto_comment IS NOT ?4",
-                *(_new_id(), notebooks[cells.notebook], cells.answer, "No response." if item in unanswered else None),
+                "INSERT INTO comment (id, notebook_id, cell_id, auto_comment, manual_comment) VALUES (?, ?, ?, ?4, ?5)"
+                " ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = ?4, manual_comment = ?5"
+                " WHERE (auto_comment, manual_comment) IS NOT (?4, ?5)",
+                *(_new_id(), notebooks[cells.notebook], cells.answer, *comments),
             )
 
     def _submission(self, student: str) -> str | None:

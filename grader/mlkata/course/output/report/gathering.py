@@ -6,7 +6,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.marks.mark import Mark, each_mark
+from mlkata.course.marks.mark import Mark
+from mlkata.course.marks.reading import each_mark
 from mlkata.course.output.report.entries import ClassResults, Entry, Item
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult
@@ -27,14 +28,14 @@ def gather(assignment: Assignment, folder: Path) -> ClassResults:
 
 def _entry(assignment: Assignment, mark: Mark, folder: Path) -> Entry:
     student = mark.student
-    if mark.state != "graded":
-        return Entry(student.id, "missing" if mark.state == "missing" else "held", student.name, mark.cause)
+    if mark.status not in ("graded", "unmarked"):
+        return Entry(student.id, "missing" if mark.status == "missing" else "held", student.name, mark.cause)
     pages = quote(Path(os.path.relpath(assignment.feedback(student.id), folder)).as_posix())
     return Entry(
         student.id,
         "graded",
         student.name,
-        score=mark.score or 0,
+        score=mark.so_far,
         results={one.id: _lightened(one) for one in mark.result.exercises} if mark.result else {},
         code={one.id: one.code for one in mark.result.exercises if one.code} if mark.result else {},
         links={topic: f"{pages}/{topic}.html" for topic in assignment.titles if mark.result},
