@@ -44,7 +44,7 @@ def test_lateness_is_charged_by_the_started_day_after_the_grace_period(course, m
     mlkata("grade", "hw", "--jobs", "1")
     printed = mlkata("policy", "hw", "--due", "2020-03-01 20:00 Asia/Shanghai", "--late", "25%", "--grace", "15m")
     assert scores(course) == {"a": 8, "b": 8, "c": 6, "d": 6, "e": 4, "f": 0, "undated": "undated"}
-    assert "e  8 to 4: late penalty 0 to 4" in printed
+    assert "e 8 to 4: late penalty 0 to 4" in " ".join(printed.split())
     assert stock_score(course, "e") == (4, 12)
     assert "1d 1m late, which costs 50%" in page(course, "e")
     mark_by_hand(course, "e", "written-why", 4)
