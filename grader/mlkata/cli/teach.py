@@ -137,6 +137,8 @@ def run_grading(
             scheduler=scheduler,
             on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
+    for shortfall in summary.unconfined if course.settings.confine != "off" else ():
+        errors.print(f"{shortfall} It was run all the same, as `confine` in mlkata.toml allows.", soft_wrap=True)
     print_scores(console(), course.assignment(name), summary)
     return int(any(each.status in ("held", "undated") for each in summary.students))
 

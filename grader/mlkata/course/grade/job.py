@@ -71,7 +71,9 @@ def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
         work = find_work(earlier, snapshot.exercises)
         result = with_doubts(bench.judge(snapshot, work.modules, job.basis.rules, job.confine, job.known), work)
         read = result, work.modules, written_answers(work, job.questions), digests(other_files(work.files))
-    return Graded(job.files_hash, snapshot.folder.name, job.basis, software(), *read)
+    return Graded(
+        job.files_hash, snapshot.folder.name, job.basis, software(), *read, bench.launcher(job.confine).shortfall
+    )
 
 
 class Bench:

@@ -31,6 +31,7 @@ class Summary:
     students: list[Settled] = field(default_factory=list)
     # How many submissions were run. The others had not changed.
     run: int = 0
+    unconfined: set[str] = field(default_factory=set)
 
 
 def grade(
@@ -53,6 +54,8 @@ def grade(
             for batch in _batches(_updates(assignment, students, running, force)):
                 summary.students += settle(assignment, batch)
                 summary.run += sum(bool(update.outcomes) for update in batch)
+                runs = (each for update in batch for each in update.outcomes if isinstance(each, Graded))
+                summary.unconfined.update(each.unconfined for each in runs if each.unconfined)
                 if on_progress:
                     on_progress(len(summary.students), len(students))
     summary.students.sort(key=lambda settled: settled.student.id)

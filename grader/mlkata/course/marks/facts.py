@@ -51,6 +51,8 @@ class Graded(Fact, frozen=True, dict=True):
     written: dict[str, dict[str, str]] = {}
     # A hash of each file that only a person can read, by its name.
     unread: dict[str, str] = {}
+    # What the host could not confine, under `confine = "if possible"`.
+    unconfined: str = ""
 
     @cached_property
     def outline(self) -> Outline:
