@@ -65,6 +65,17 @@ def test_decisions_are_set_aside_with_their_answer_and_return_with_it(course):
     assert scores(course) == {"ann": 1}
 
 
+def test_extra_credit_keeps_the_reason_for_the_score(course):
+    hand_in(course, "ann", ABSOLUTE)
+    grade(course, "hw")
+    override(course, "hw", "ann", 2.5, "Nearly", "total")
+    with stock_gradebook(course) as gradebook:
+        gradebook.find_grade("check-total", "sums", "hw", "ann").extra_credit = 1
+        gradebook.db.commit()
+    total = marks(course)[0].items["sums.total"]
+    assert (total.score, total.reason) == (3.5, "Nearly")
+
+
 def test_an_added_import_is_a_new_answer(course):
     code = "def total(xs):\n    return math.fsum(xs)"
     hand_in(course, "ann", RIGHT | {"total": code})

@@ -1,5 +1,6 @@
 """Kills, rival graders and clusters all leave the course of an undisturbed run."""
 
+import json
 import multiprocessing
 import os
 import random
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,6 +16,7 @@ import pytest
 from mlkata.course.course import Course
 from mlkata.course.grade import run as grading
 from mlkata.course.grade.run import grade
+from mlkata.errors import UserError
 from tests.grader.course.classroom import ABSOLUTE, RIGHT, fresh_process, hand_in, mark_by_hand, pages, rows, scores
 
 SLOW = RIGHT | {"flip": "import time\ndef flip(x):\n    time.sleep(0.1)\n    return -x"}
@@ -125,6 +128,29 @@ def test_a_cluster_gives_local_scores_though_a_worker_is_killed(course, twin):
         grade(course, "hw", scheduler=cluster.scheduler_address, on_progress=disturb)
     assert not victims
     assert outcome(course) == outcome(local)
+
+
+def test_a_lost_scheduler_stops_grading_and_costs_nobody_a_score(course, tmp_path):
+    enrol_class(course, 12, (SLOW,))
+    grade(course, "hw", jobs=1)
+    before, file = outcome(course), tmp_path / "scheduler.json"
+    dask = [Path(sys.executable).with_name("dask")]
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    scheduler = subprocess.Popen([*dask, "scheduler", "--port", "0", *loopback], cwd=tmp_path)
+    worker = subprocess.Popen([*dask, "worker", "--no-nanny", "--nthreads", "1", *loopback], cwd=tmp_path)
+    try:
+        patience = time.monotonic() + 120
+        while not (file.is_file() and file.read_text().endswith("}")):
+            assert time.monotonic() < patience
+            time.sleep(0.1)
+        address = json.loads(file.read_text())["address"]
+        with pytest.raises(UserError, match="The cluster has gone"):
+            grade(course, "hw", force=True, scheduler=address, on_progress=lambda done, total: scheduler.kill())
+    finally:
+        for process in (scheduler, worker):
+            process.kill()
+            process.wait()
+    assert outcome(course) == before
 
 
 def sockets(process):

@@ -16,6 +16,8 @@ from mlkata.submission import Outline, Submission
 
 # In place of an item's id.
 TOTAL = "total"
+# In place of a marker's name, since nbgrader keeps none.
+FORMGRADER = "formgrader"
 
 
 class Fact(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag=str.lower):

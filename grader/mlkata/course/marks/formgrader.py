@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from mlkata.course.marks.facts import Commented, Extended, Fact, Marked
+from mlkata.course.marks.facts import FORMGRADER, Commented, Extended, Fact, Marked
 from mlkata.course.stock.gradebook import Manual
 
 if TYPE_CHECKING:
     from mlkata.course.assignment.assignment import Assignment
-
-MARKER = "formgrader"
 
 
 class Shown(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -52,9 +50,9 @@ def edits(assignment: "Assignment", student: str, before: Shown) -> Iterator[Fac
     for item in assignment.items:
         old, new = before.manual.get(item.id, Manual()), now.get(item.id, Manual())
         if (new.score, new.extra_credit or 0) != (old.score, old.extra_credit or 0):
-            yield Marked(item.id, before.files, new.score, item.points, new.extra_credit or 0, marker=MARKER)
+            yield Marked(item.id, before.files, new.score, item.points, new.extra_credit or 0, marker=FORMGRADER)
         if new.comment != old.comment:
-            yield Commented(item.id, new.comment, MARKER)
+            yield Commented(item.id, new.comment, FORMGRADER)
     if (extension := assignment.gradebook.extension(student)) != before.extension:
         yield Extended(extension)
 

@@ -11,7 +11,7 @@ from mlkata.course.assignment.plan import Item
 from mlkata.course.assignment.policy import Lateness, Policy
 from mlkata.course.grade.basis import Basis
 from mlkata.course.marks.answers import same_answers, written_answer
-from mlkata.course.marks.facts import TOTAL, Attempt, Graded, Hold, Marked
+from mlkata.course.marks.facts import FORMGRADER, TOTAL, Attempt, Graded, Hold, Marked
 from mlkata.course.marks.history import History
 from mlkata.course.marks.lateness import arrival, lateness_of
 from mlkata.course.roster import Student
@@ -216,9 +216,17 @@ def _status(terms: Terms, mark: Mark, verdicts: dict[str, ExerciseResult]) -> tu
 def _decision(history: History, id: str, files: str, items: Sequence[Item]) -> tuple[Marked | None, Marked | None]:
     """The mark that was given for this answer, or else the latest that was given for another."""
     marks = history.marks(id)
-    if found := next((each for each in marks if same_answers(history, each.files, files, items)), None):
+    fitting = (each for each in marks if same_answers(history, each.files, files, items))
+    if found := next(fitting, None):
+        # Adding extra credit in the formgrader repeats the score, which keeps its reason and marker.
+        while found.marker == FORMGRADER and (before := next(fitting, None)) and _share(before) == _share(found):
+            found = msgspec.structs.replace(before, extra_credit=found.extra_credit)
         return found, None
     return None, next((each for each in marks[:1] if each.score is not None or each.extra_credit), None)
+
+
+def _share(decision: Marked) -> float | None:
+    return None if decision.score is None else round(decision.score / decision.out_of, 5)
 
 
 def _item_mark(
