@@ -22,8 +22,18 @@ class Reply(NamedTuple):
     printed: str = ""
 
 
+class _Drain(io.RawIOBase):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any, /) -> int:
+        return len(data)
+
+
 class Printout(io.TextIOBase):
     """Keeps the start of what a call prints, and drops the rest."""
+
+    encoding = "utf-8"
 
     def __init__(self, on_flood: Callable[[], object] = lambda: None) -> None:
         self._text = ""
@@ -39,6 +49,13 @@ class Printout(io.TextIOBase):
         """`print` for student code. It skips formatting what would be dropped, so prints cost no time."""
         if options.get("file") not in (None, self) or not self._drops():
             print(*values, **options)
+
+    @property
+    def buffer(self) -> _Drain:
+        return _Drain()
+
+    def reconfigure(self, **options: object) -> None:
+        pass
 
     def close(self) -> None:
         pass

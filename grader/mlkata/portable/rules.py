@@ -104,7 +104,12 @@ def student_import(name: str, fromlist: Any, importer: FrameType) -> Any:
     """`__import__` for student code. An import that is prepared to fail finds other packages absent, as they are."""
     package = name.partition(".")[0]
     if is_allowed(package):
-        return importlib.__import__(name, fromlist=fromlist or ())
+        try:
+            return importlib.__import__(name, fromlist=fromlist or ())
+        except ImportError as error:
+            # A standard module whose system library is out of reach must cost only the code that uses it.
+            if not error.path or _has_handler(importer):
+                raise
     if package not in _DISPLAY_PACKAGES and _has_handler(importer):
         raise ModuleNotFoundError(f"No module named {package!r}", name=package)
     return _stand_in(package)

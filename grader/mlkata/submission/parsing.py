@@ -17,6 +17,7 @@ _STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION_START = re.compile(r"(?:def|class|import|from)\s|@\w")
 _CONFLICT_MARK = re.compile(r"<{7}|={7}|>{7}")
 _FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#%!]", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
 _MOST_MAGICS = 50
 _LONGEST_MAGIC = 1000
 # Recovering from errors parses text again, so this bounds the work on one cell.
@@ -47,7 +48,8 @@ def without_magic(line: str) -> str:
 
 class Parser:
     def __init__(self, source: str, place: str) -> None:
-        # As in IPython, the first line's indent is taken off every line.
+        # As in IPython, pasted prompts and the first line's indent are taken off every line.
+        source = _PROMPT.sub("", source) if source.lstrip().startswith(">>> ") else source
         indent = first_indent(source)
         self._lines = [line.removeprefix(indent) for line in source.split("\n")] if indent else source.split("\n")
         self._place = place

@@ -2,6 +2,7 @@
 
 import __future__
 
+import ast
 import builtins
 import linecache
 import os
@@ -55,6 +56,7 @@ class Program(Scope):
         if self.uses_randomness:
             seed_generators(0)
         self._guard = guard
+        linecache.cache.update(self.sources)  # for inspect.getsource
         with self.calling():
             # Helpers that are imported inside functions load now too, and not on a call's clock.
             for name in [*self._plan.topics, *self._plan.modules]:
@@ -81,8 +83,12 @@ class Program(Scope):
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with self._importer.installed():
-            yield
+        arguments, sys.argv = sys.argv, ["main.py"]  # a student's argparse must not read ours
+        try:
+            with self._importer.installed():
+                yield
+        finally:
+            sys.argv = arguments
 
     def _is_written(self, value: Any) -> bool:
         return callable(value) and not self._is_stub(value)
@@ -115,7 +121,7 @@ class Program(Scope):
             return None  # an untouched stub never hides an answer, even one that came by `import *`
         functions = {name: namespace[name] for name in step.keeps if callable(namespace.get(name))}
         # Annotations stay unevaluated, so a missing `from typing import ...` cannot lose a function.
-        flags = __future__.annotations.compiler_flag
+        flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         try:
             code = compile("\n" * (step.line - 1) + step.text, step.place, "exec", flags, dont_inherit=True)
         except (SyntaxError, RecursionError, MemoryError) as error:
@@ -124,7 +130,10 @@ class Program(Scope):
             return syntax_fault(error, step.place) if isinstance(error, SyntaxError) else self.fault_of(error)
         try:
             with nullcontext() if step.role in ("definition", "stub") else self._guard(step):
-                exec(code, namespace)
+                # A notebook may await at the top level. With no event loop, only what never waits can finish.
+                if coroutine := eval(code, namespace):
+                    for _ in coroutine.__await__():
+                        pass
         except BaseException as error:
             return self.fault_of(error)
         finally:

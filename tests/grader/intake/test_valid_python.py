@@ -86,6 +86,16 @@ PROGRAMS = {
         ),
         {},
     ),
+    "argparse": (ridge(f"{NUMPY_ONLY}\nimport argparse\nA = argparse.ArgumentParser().parse_args()", inside="A"), {}),
+    "its own source": (
+        ridge(f"{NUMPY_ONLY}\nimport inspect\ndef f(): pass\nS = inspect.getsource(f)", inside="S"),
+        {},
+    ),
+    "the output stream": (
+        ridge(f"{NUMPY_ONLY}\nimport sys", inside="sys.stdout.reconfigure(); sys.stdout.buffer.write(b'x')"),
+        {},
+    ),
+    "an unused system library": (ridge(f"{NUMPY_ONLY}\nimport sqlite3, math", inside="math.e"), {}),
     "a coding line": (f"# coding: latin-1\n# é\n{ridge(NUMPY_ONLY)}".encode("latin-1"), {}),
 }
 
@@ -106,6 +116,8 @@ def test_what_python_runs_gets_full_marks(program, grade, tmp_path):
 @pytest.mark.parametrize(
     "files",
     [
+        {"ridge.py": ridge("async def pick(): return np.linalg.solve\nsolve = await pick()")},
+        {"ridge.py": f">>> {NUMPY_ONLY}\n{ridge('')}"},
         {"ridge.py": ridge("from .utils import solve")} | UTILS,
         {"ridge.py": ridge("from . import utils", "utils.solve")} | UTILS,
         {"ridge.py": ridge("from lib.utils import solve")} | UTILS,
