@@ -48,7 +48,9 @@ def judge(
                 earlier = [results[other] for other in _earlier(topic, name) if carry and other in results]
                 # One that passed only with a stand-in is still wrong for whatever calls it.
                 wrong = {other.id: other.status for other in earlier if other.status != "passed" or other.carried}
-                results[key] = _Trial(bank, topic, recorded, wrong, recording.seed if shrink else None).best(runner)
+                drafted = [other.id for other in earlier if other.id not in wrong and _has_drafts(other, runner)]
+                trial = _Trial(bank, topic, recorded, wrong, drafted, recording.seed if shrink else None)
+                results[key] = trial.best(runner)
             graded.append(results[key])
     notes = [printable(note[:500]) for note in runner.loaded.notes[:20]]
     return Result.of(graded, recordings[0].seed if recordings else 0, notes)
@@ -62,6 +64,11 @@ def _earlier(topic: Topic, exercise: str) -> list[str]:
     return list(dict.fromkeys([f"{topic.name}.{name}" for name in before] + required))
 
 
+def _has_drafts(result: ExerciseResult, runner: Runner) -> bool:
+    outline = runner.outline
+    return result.topic in outline.exercises and len(outline.readings(result.topic, result.name)) > 1
+
+
 @dataclass(frozen=True)
 class _Trial:
     """One exercise of one submission."""
@@ -71,6 +78,8 @@ class _Trial:
     recorded: RecordedExercise
     # The earlier exercises that the reference may stand in for.
     wrong: dict[str, Status]
+    # And those that passed in one reading of several, since this exercise may be left with a wrong draft of them.
+    drafted: list[str]
     shrink_seed: int | None
 
     def best(self, runner: Runner) -> ExerciseResult:
@@ -106,9 +115,11 @@ class _Trial:
         return replace(result, doubt=result.doubt or _version_doubt(missed))
 
     def _with_stand_ins_if_better(self, runner: Runner, reading: Reading) -> ExerciseResult:
-        called = runner.reach(Reach(self.topic.name, self.recorded.name, list(self.wrong))) if self.wrong else []
+        suspects = [*self.wrong, *self.drafted]
+        called = runner.reach(Reach(self.topic.name, self.recorded.name, suspects)) if suspects else []
         # Waiting once more for a loop that is known to be endless could not improve on a pass.
-        carried = self._carried(runner, reading, called) if any(self.wrong[e] == "timeout" for e in called) else None
+        is_endless = any(self.wrong.get(each) == "timeout" for each in called)
+        carried = self._carried(runner, reading, called) if is_endless else None
         if carried and carried.status == "passed":
             return carried
         result = self._replayed(runner, Replay(self.topic, self.recorded.name, runner))
@@ -116,7 +127,8 @@ class _Trial:
             return result
         carried = carried or self._carried(runner, reading, called)
         # For the same score, the stand-in's run is the one that shows this exercise's own mistake.
-        is_better = carried.carried and (carried.score, carried.status == "failed") > (result.score, False)
+        is_clearer = carried.status == "failed" and any(each in self.wrong for each in carried.carried)
+        is_better = carried.carried and (carried.score, is_clearer) > (result.score, False)
         return replace(carried, doubt=carried.doubt or result.doubt) if is_better else result
 
     def _carried(self, runner: Runner, reading: Reading, called: list[str]) -> ExerciseResult:

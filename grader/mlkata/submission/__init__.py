@@ -3,8 +3,9 @@
 from mlkata.submission.cells import Cell, Submission, one_module
 from mlkata.submission.documents import source_cells
 from mlkata.submission.files import Files, Unreadable, read_file, read_folder
-from mlkata.submission.finding import Work, find_work, read_paths, topic_named
+from mlkata.submission.finding import Work, find_work, topic_named
 from mlkata.submission.outline import Exercises, Outline
+from mlkata.submission.own_files import read_paths
 from mlkata.submission.readings import Reading
 
 __all__ = [

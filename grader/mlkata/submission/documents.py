@@ -11,7 +11,7 @@ import msgspec
 
 from mlkata.submission.cells import SETUP_OPENING, Cell
 from mlkata.submission.files import Unreadable, stem
-from mlkata.submission.statements import Statement, read, statements_of
+from mlkata.submission.statements import SENTENCE, Statement, read, statements_of
 
 MAX_SOURCE_CHARACTERS = 10**6
 MAX_CELLS = 10_000
@@ -27,6 +27,8 @@ _HAS_FUNCTION = re.compile(r"^[ \t]*def[ \t]+\w+[ \t]*\(", re.MULTILINE)
 # Colab keeps a picture inside the cell's text.
 _INLINE_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]*")
 _ATTACHMENT = re.compile(r"attachment:([^)\"'\n]+)")
+# No Python starts as a web page, rich text, a PDF or a link does.
+_OTHER_FORMAT = re.compile(r"\s*(?:<[!?A-Za-z]|\{\\rtf|%PDF|https?://\S+\s*\Z)")
 
 
 class _RawCell(msgspec.Struct):
@@ -78,6 +80,8 @@ class Document:
         self._module = module or stem(name)
         text = _text(name, data)
         self.is_notebook = ".ipynb" in name.rpartition("/")[2].lower() or bool(re.match(r'\s*\{\s*"', text))
+        if not self.is_notebook and _OTHER_FORMAT.match(text):
+            raise Unreadable(f"{name} is a web page, a document or a link under another name. Hand in the code itself.")
         raw = _notebook_cells(name, text) if self.is_notebook else [_RawCell(source=text)]
         self._passages = [Passage(_without_set_up(each.text), each.cell_type == "code", each.grade_id) for each in raw]
         self._counts = [each.execution_count if type(each.execution_count) is int else None for each in raw]
@@ -106,6 +110,12 @@ class Document:
     def has_loose_picture(self) -> bool:
         """Whether a picture is pasted anywhere but in a written answer's cell."""
         return any("data:image/" in each.text and not each.grade_id.startswith("written-") for each in self._passages)
+
+    @property
+    def is_only_text(self) -> bool:
+        """Whether a module has words and no program, as when written answers are saved as answers.py."""
+        is_program = re.search(r"(?m)^(?:def|class|import|from) ", self._sources[0])
+        return not is_program and not self.name.endswith("__init__.py") and bool(SENTENCE.search(self._sources[0]))
 
     @cached_property
     def statements(self) -> list[Statement]:

@@ -1,22 +1,14 @@
 """Which file answers which topic, among misnamed files, copies, helpers and archives."""
 
-import posixpath
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
-from pathlib import Path
 
-from mlkata.errors import UserError
 from mlkata.submission.cells import Submission
 from mlkata.submission.documents import MAX_SOURCE_CHARACTERS, Document
 from mlkata.submission.files import (
-    MAX_OTHER_BYTES,
     Files,
     Unreadable,
     is_code,
-    is_zip,
-    read_file,
-    read_folder,
     stem,
     unzipped,
 )
@@ -28,40 +20,6 @@ from mlkata.submission.written import Writing, writing_in
 
 _LISTED_FILES = 5
 _MOST_PARSED_CHARACTERS = 5 * MAX_SOURCE_CHARACTERS
-
-
-def read_paths(paths: Sequence[Path], exercises: Exercises, topic: str | None = None) -> tuple[Submission, list[str]]:
-    """The modules in one's own files, folders and archives, and which of them are topics to check.
-
-    `exercises` is the whole bank's. With `topic`, only that one is looked for, whatever its file is called.
-    """
-    files: Files = {}
-    for path in paths:
-        if path.is_dir():
-            found = read_folder(path, follow_links=True)
-            files |= {posixpath.normpath(f"{path.as_posix()}/{name}"): data for name, data in found.items()}
-        elif is_code(path.name) or is_zip(path.name) or not path.exists():
-            files[path.as_posix()] = read_file(path)
-        else:
-            files[path.as_posix()] = b""
-    folders = list(dict.fromkeys(path.parent for path in paths if path.is_file()))
-
-    def beside(name: str) -> bytes | None:
-        for path in (folder / name for folder in folders if not name.startswith((".", "/"))):
-            with suppress(OSError):
-                if path.is_file() and (is_code(name) or path.lstat().st_size == path.stat().st_size <= MAX_OTHER_BYTES):
-                    return read_file(path)
-        return None
-
-    work = Work(files, exercises, beside)
-    topics = [topic] if topic else [name for name in exercises if work.candidates(name)]
-    if topic:
-        work.give_lone_file_to(topic)
-    work.choose(topics, assigned=bool(topic))
-    if not work.documents:
-        advice = f"None of them is about {topic}." if topic else "Name the topic with --topic."
-        raise UserError(f"No exercise was found in {listing(list(work.files))}. {advice}")
-    return work.modules, list(work.documents)
 
 
 def find_work(files: Files, exercises: Exercises) -> "Work":
@@ -158,8 +116,9 @@ class Work:
 
     def may_hold_writing(self, topic: str) -> Files:
         """The files that a person should open before a written question counts as unanswered."""
-        notebooks = [each.name for each, topics in self._topics.items() if each.is_notebook and not topics]
-        return {name: self.files[name] for name in [*self._unreadable, *notebooks]} | other_files(self.files)
+        loose = [each for each, topics in self._topics.items() if not topics]
+        texts = [each.name for each in loose if each.is_notebook or each.is_only_text]
+        return {name: self.files[name] for name in [*self._unreadable, *texts]} | other_files(self.files)
 
     def writing(self, topic: str, given: Collection[str]) -> Writing:
         """Written answers count from any of the topic's notebooks, since its code may be in a module."""

@@ -12,7 +12,7 @@ from mlkata.portable.rules import is_provided
 from mlkata.submission.cells import Cell, Submission
 from mlkata.submission.documents import Document
 from mlkata.submission.files import UNREAD, Files, Unreadable, is_code, stem
-from mlkata.submission.outline import imports_in, package_of, quoted
+from mlkata.submission.imports import imports_in, package_of, quoted
 
 _COPY_SUFFIX = re.compile(r"(?: ?\(\d+\)|[- ]\d+)+$")
 _LISTED_FILES = 5

@@ -7,39 +7,19 @@ from functools import cached_property
 
 from mlkata.portable.result import Excerpt
 from mlkata.submission.cells import Submission
+from mlkata.submission.imports import imports_in, package_of
 from mlkata.submission.meaning import ANY
 from mlkata.submission.readings import WHOLE, Reading, behaviour_of, other_orders, whole_file
 from mlkata.submission.slicing import BUILTINS, Order
 from mlkata.submission.statements import Statement, statements_of
 from mlkata.wire import Plan, Step
-from mlkata.worker.importing import absolute
 
 # Exercise names by topic.
 Exercises = Mapping[str, Collection[str]]
 
 _WORD = re.compile(r"\w+")
-_QUOTED = re.compile(r"""["']([\w ()./\\-]{1,200})["']""")
-_IMPORTS_BY_NAME = re.compile(r"import_module|__import__|run_module|find_spec|__run__|__all__")
 _MOST_EXCERPTS = 40
 _MOST_NAMED = 4
-
-
-def quoted(statements: Iterable[Statement]) -> list[str]:
-    """The strings that could name a file or a module."""
-    return list(dict.fromkeys(text for each in statements for text in _QUOTED.findall(each.text)))
-
-
-def imports_in(statements: list[Statement], package: str = "") -> list[str]:
-    """Every module that this code may import, with its parents. Some are not modules but their members."""
-    wanted = [pair for each in statements for pair in each.meaning.imports]
-    if any(_IMPORTS_BY_NAME.search(each.text) for each in statements):
-        wanted += [(level, text.lstrip(".")) for text in quoted(statements) for level in (0, 1)]
-    names = [absolute(name, level, package).split(".") for level, name in wanted]
-    return sorted({".".join(parts[:end]) for parts in names for end in range(1, len(parts) + 1)} - {""})
-
-
-def package_of(module: str, place: str) -> str:
-    return module if place.endswith("__init__.py") else module.rpartition(".")[0]
 
 
 class Outline:
@@ -151,7 +131,9 @@ class Outline:
             meanings = {each.text: each.meaning for each in self._statements[topic] if each.meaning.kind != "stub"}
             counts = Counter(name for each in meanings.values() for name in each.binds)
             changed = (name for each in meanings.values() if each.kind == "code" for name in each.binds | each.patches)
-            found[topic] = {name for name, count in counts.items() if count > 1 or name in BUILTINS} | set(changed)
+            assigned = (name for each in meanings.values() for name in each.sets)
+            rebound = (name for name, count in counts.items() if count > 1 or name in BUILTINS)
+            found[topic] = {*rebound, *changed, *assigned}
         return found
 
     def _is_ambiguous(self, whole: Reading) -> bool:

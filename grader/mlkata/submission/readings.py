@@ -8,7 +8,7 @@ from mlkata.submission.statements import Statement
 
 WHOLE = "from top to bottom"
 _AS_RUN = "in the order that you ran it"
-_MOST_SELF_CHECKS = 6
+_MOST_ENDS = 6
 
 
 class Reading(NamedTuple):
@@ -48,7 +48,9 @@ def other_orders(
             for rank, each in enumerate(main)
             if any(name in (exercise, topic) or name not in exercises for name in each.checks)
         ]
-        return list(dict.fromkeys([*found[::-1][: _MOST_SELF_CHECKS - 1], *found[:1]]))
+        # Checks of other things must not crowd out those that name this exercise.
+        own = [rank for rank in found if exercise in main[rank].checks]
+        return sorted({*_latest_and_first(found), *_latest_and_first(own)}, reverse=True)
 
     for end in self_checks(ran):
         yield f"{_AS_RUN}, as far as the self-check in {ran[end].label}", _order(ran[:end], statements, exercises)
@@ -58,8 +60,12 @@ def other_orders(
         yield f"{WHOLE}, as far as the self-check in {down[end].label}", _order(down[:end], statements, exercises)
     # A self-check stands right below its answer, so that is where one was if it has been deleted or moved.
     answers = [each for each in down if exercise in each.meaning.defines and each.meaning.kind != "stub"]
-    if answers and answers[-1].cell:
-        end = max(rank for rank, each in enumerate(down) if each.cell == answers[-1].cell)
+    ends = {each.cell: rank for rank, each in enumerate(down)}
+    # An answer that was replaced before its self-check is out, unless a repeated count shows that some are stale.
+    has_restarted = len({each.ran for each in ran}) < len({each.cell for each in ran})
+    if self_checks(down) and not has_restarted:
+        answers = answers[-1:]
+    for end in _latest_and_first([ends[each.cell] for each in answers if each.cell]):
         yield f"{WHOLE}, as far as {down[end].label}", _order(down[: end + 1], statements, exercises)
 
 
@@ -69,6 +75,10 @@ def behaviour_of(part: Slice) -> object:
     bound = [name for meaning in distinct.values() for name in meaning.binds]
     is_unordered = len(bound) == len(set(bound)) and all(meaning.binds for meaning in distinct.values())
     return frozenset(distinct) if is_unordered else tuple(statement.text for statement in part.statements)
+
+
+def _latest_and_first(ends: list[int]) -> list[int]:
+    return list(dict.fromkeys([*ends[::-1][: _MOST_ENDS - 1], *ends[:1]]))
 
 
 def _order(main: list[Statement], everything: Sequence[Statement], exercises: Collection[str]) -> Order:

@@ -23,6 +23,7 @@ _RUNS_IN_PLACE = re.compile(r"\s*%%(time|capture|prun)\b")
 _WRITES_MODULE = re.compile(r"\s*%%(?:writefile|file) +(?:-a +)?(\S+\.py) *\n")
 _MAIN_GUARD = re.compile(r"""\Aif[ (]*(?:__name__ *== *(["'])__main__\1|(["'])__main__\2 *== *__name__)[ )]*:""")
 _SELF_CHECK = re.compile(r"\b(?:self_check|mlkata\.check)\(\s*[\"']?(?:\w+\.)?(\w*)")
+SENTENCE = re.compile(r"\w[,.]? \w{1,30},? \w{1,30},? \w|[\u4e00-\u9fff]{6}")
 _LONGEST_EXCERPT = 20_000
 
 
@@ -130,6 +131,7 @@ def _read(cell: Cell, source: Source, *, is_nested: bool = False) -> Iterator[St
             for statement in _read(own, source, is_nested=True):
                 yield replace(statement, cell=blank.cell, is_aside=statement.is_aside or blank.is_aside)
         else:
+            source.prose.extend(_named_text(piece))
             yield _statement(blank, piece, is_indented=is_indented and not piece.error)
     source.prose.append("\n".join(lines[done:]))
 
@@ -159,6 +161,14 @@ def _is_prose(piece: Piece) -> bool:
         case [ast.Expr(value=ast.Constant(value=str()))]:
             return True
     return False
+
+
+def _named_text(piece: Piece) -> list[str]:
+    """The words in `answer_1 = "..."`."""
+    match piece.nodes:
+        case [ast.Assign(value=ast.Constant(value=str(text)))] if SENTENCE.search(text):
+            return [text]
+    return []
 
 
 def _is_rest_of_function(cell: Cell, statement: Statement) -> bool:

@@ -178,3 +178,31 @@ EXPORTS = {
 @pytest.mark.parametrize("export", EXPORTS)
 def test_an_exported_notebook_is_graded_like_the_notebook(export, grade):
     assert scores(grade({"ridge.py": EXPORTS[export]}, "ridge.ridge")) == [4]
+
+
+def test_a_draft_below_costs_nothing_once_the_self_checks_are_deleted(grade):
+    notebook = Notebook()
+    notebook.cells = [cell for cell in notebook.cells if not cell["source"].startswith("self_check")]
+    notebook.insert(WRONG, 900)
+    assert [each.score for each in grade({"ridge.ipynb": notebook.text()}, *IDS)] == SCORES
+
+
+def test_nor_does_a_later_function_that_assigns_a_global(grade):
+    notebook = Notebook()
+    notebook.insert("def set_half(value):\n    global HALF\n    HALF = value\nset_half(7)", 900)
+    assert [each.score for each in grade({"ridge.ipynb": notebook.text()}, *IDS)] == SCORES
+
+
+def test_a_draft_of_a_right_answer_costs_nothing_in_what_calls_it(grade):
+    caller = "def ridge_with_intercept(X, y, lam):\n    w = ridge(X - X.mean(0), y - y.mean(), lam)\n"
+    caller += "    return w, y.mean() - X.mean(0) @ w"
+    notebook = Notebook()
+    notebook.insert(f"{WRONG}\n{caller}", notebook["check-ridge"]["execution_count"] + 1, after="check-ridge")
+    results = grade({"ridge.ipynb": notebook.text()}, "ridge.ridge", "ridge.ridge_with_intercept")
+    assert [(each.score, each.carried) for each in results] == [(4, []), (4, ["ridge.ridge"])]
+
+
+def test_a_draft_whose_count_is_from_before_a_restart_costs_nothing(grade):
+    notebook = Notebook()
+    notebook.insert(WRONG, notebook["check-ridge"]["execution_count"], after="ridge")
+    assert grade({"ridge.ipynb": notebook.text()}, "ridge.ridge")[0].score == 4

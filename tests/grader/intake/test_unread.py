@@ -11,7 +11,7 @@ from mlkata.course.grade.intake import NOT_IN_PLACE, Questions, written_answers
 from mlkata.handout import source_notebook
 from mlkata.handout.cells import code_cell, markdown_cell
 from mlkata.judge import record
-from mlkata.submission import find_work
+from mlkata.submission import Unreadable, find_work
 from mlkata.submission.written import line_key
 
 TOPIC = Bank([builtin_root()]).topic("ridge")
@@ -130,3 +130,23 @@ def test_an_answer_in_a_fence_of_a_text_cell_is_read(grade):
 def test_a_handed_in_file_that_the_code_cannot_reach_is_no_zero(grade):
     source = RIDGE.replace("    return", "    open('data/one.txt')\n    return")
     assert "data/one.txt" in grade({"ridge.py": source, "data/one.txt": "1"}, "ridge.ridge")[0].doubt
+
+
+MODULE = b"def ridge(Phi, y, lam):\n    return y\n"
+
+
+@pytest.mark.parametrize("text", [b"<!DOCTYPE html>\n" + MODULE, b"{\\rtf1\n" + MODULE, b"https://example.com/a\n"])
+def test_another_format_named_as_a_module_is_unread(text):
+    with pytest.raises(Unreadable, match="under another name"):
+        find_work({"ridge.py": text}, {"ridge": ["ridge"]})
+
+
+def test_a_module_of_words_may_hold_a_written_answer_and_a_program_does_not():
+    words = b"# It is positive definite, so it has an inverse.\n"
+    work = find_work({"ridge.py": MODULE, "answers.py": words, "run.py": words + b"import os"}, {"ridge": ["ridge"]})
+    assert list(work.may_hold_writing("ridge")) == ["answers.py"]
+
+
+def test_so_may_a_string_with_a_name():
+    work = find_work({"ridge.py": MODULE + b"Q1 = 'It is positive definite.'\nMODE = 'fast'"}, {"ridge": ["ridge"]})
+    assert work.writing("ridge", set()).elsewhere == "It is positive definite."
