@@ -35,7 +35,7 @@ def find_work(files: Files, exercises: Exercises) -> "Work":
 
 def listing(names: Sequence[str]) -> str:
     more = f" and {len(names) - _LISTED_FILES} more" if len(names) > _LISTED_FILES else ""
-    return ", ".join(names[:_LISTED_FILES]) + more or "an empty folder"
+    return ", ".join(names[:_LISTED_FILES]) + more or "an empty folder (hidden files and checkpoints are passed over)"
 
 
 def topic_named(name: str, topics: Collection[str]) -> str | None:

@@ -4,7 +4,7 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 import msgspec
 
@@ -41,7 +41,7 @@ class Helpers:
         found = dict(topics)
         pending = list(topics.items())
         for module, importer in pending:
-            wanted = imports_in(importer.statements, package_of(module, importer.name))
+            wanted = imports_in(importer.statements, package_of(module, importer.name), self._beside_it(importer))
             for name in (name for name in wanted if name not in found and name.partition(".")[0] != "numpy"):
                 if helper := self._written_by(topics.values(), name) or self._module(
                     name, importer, found, other_topic
@@ -49,6 +49,11 @@ class Helpers:
                     found[name] = helper
                     pending.append((name, helper))
         return {module: self._with_files(document, module) for module, document in found.items()}
+
+    def _beside_it(self, importer: Document) -> Iterator[str]:
+        folder = posixpath.dirname(importer.name)
+        names = (name for name in self._files if name.endswith(".py") and name != importer.name)
+        return (stem(name) for name in names if posixpath.dirname(name) == folder)
 
     def _written_by(self, documents: Collection[Document], module: str) -> Document | None:
         path = f"{module.replace('.', '/')}.py"

@@ -99,6 +99,8 @@ def _kind(nodes: list[ast.stmt]) -> Kind:
 
 def _is_stub(function: ast.FunctionDef) -> bool:
     """Whether it does nothing but raise NotImplementedError."""
+    if any("dispatch" in ast.unparse(decorator) for decorator in function.decorator_list):
+        return False  # its bodies are registered further down
     match function.body[ast.get_docstring(function, clean=False) is not None :]:
         case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
             return name == "NotImplementedError"

@@ -120,7 +120,7 @@ class Outline:
         found = {}
         for module, own in self._statements.items():
             package = package_of(module, own[0].place if own else "")
-            found[module] = [name for name in imports_in(own, package) if name in self._submission]
+            found[module] = [name for name in imports_in(own, package, self._submission) if name in self._submission]
         return found
 
     @cached_property

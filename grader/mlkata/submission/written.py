@@ -18,6 +18,7 @@ _EXPORTERS_OWN = re.compile(
 # A code cell with nothing but comments and strings in it is text.
 _CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _QUOTED_TEXT = re.compile(r"""(?s)\A\s*r?(\'{3}|"{3}).*\1\s*\Z""")
+_ANSWER_IN_A_COMMENT = re.compile(r"#.*(?:\b(?:answers?|questions?|written|proof|Q\d)\b|答|证明)", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -65,4 +66,4 @@ def _is_students(line: str, given: Collection[str], *, under_question: bool, is_
         return False
     if under_question:
         return bool(key) or not line.strip()
-    return not is_code and not _EXPORTERS_OWN.match(line.strip())
+    return (not is_code or bool(_ANSWER_IN_A_COMMENT.match(line))) and not _EXPORTERS_OWN.match(line.strip())

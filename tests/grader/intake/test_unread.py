@@ -93,6 +93,12 @@ def test_any_file_may_hold_a_written_answer(name):
     assert (found[FIRST], name in found[SECOND]) == (ANSWER, True)
 
 
+def test_a_comment_among_code_counts_only_if_it_says_that_it_is_an_answer():
+    for comment, count in {f"# Answer 1: {ANSWER}": 2, "# Try it on a small matrix": 0}.items():
+        cell = code_cell(f"{comment}\nx = 1")
+        assert len(written({"ridge.ipynb": notebook(lambda cells, cell=cell: cells.append(cell))})) == count
+
+
 def test_comments_in_a_module_may_be_written_answers():
     assert written({"ridge.py": TOPIC.stub.module()}) == {}
     assert ANSWER in written({"ridge.py": f"{RIDGE}\n# 1. {ANSWER}"})[FIRST]

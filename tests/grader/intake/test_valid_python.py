@@ -28,6 +28,12 @@ PROGRAMS = {
     "after a semicolon": (ridge("x = 1; from utils import solve"), UTILS),
     "inside the function": (ridge("", inside="from utils import solve"), {"utils.py": f"{SOLVE}T = [1] * 3"}),
     "import_module": (ridge("import importlib\nu = importlib.import_module('utils')", "u.solve"), UTILS),
+    "a computed name": (ridge("import importlib\nu = importlib.import_module('ut' + 'ils')", "u.solve"), UTILS),
+    "a dispatcher": (
+        "import functools\n@functools.singledispatch\ndef ridge(Phi, y, lam):\n    raise NotImplementedError\n"
+        + ridge(NUMPY_ONLY).replace("def ridge(", "@ridge.register(np.ndarray)\ndef _("),
+        {},
+    ),
     "__import__": (ridge("", "__import__('utils').solve"), UTILS),
     "reload": (ridge("import importlib, utils\nutils = importlib.reload(utils)", "utils.solve"), UTILS),
     "sys.modules": (ridge("import sys, utils", "sys.modules['utils'].solve"), UTILS),
