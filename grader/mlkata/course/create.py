@@ -1,65 +1,101 @@
-"""Making a course folder that both mlkata and stock nbgrader can work in."""
+"""Making a course folder that both mlkata and stock nbgrader can work in, or making an nbgrader course into one."""
 
+import os
 import re
-import sqlite3
+import stat
+import sys
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 
 from mlkata.bank import Bank
 from mlkata.course.course import Course
-from mlkata.course.marks.store import STORE_SCHEMA
-from mlkata.course.settings import FILE, Confine, relative_path, settings_text
-from mlkata.course.stock import require_nbgrader
+from mlkata.course.folders import start_record
+from mlkata.course.privacy import group_id, share
+from mlkata.course.settings import FILE, Confine, read_settings, relative_path, set_group, settings_text
+from mlkata.course.stock import config, require_nbgrader
 from mlkata.course.times import parse_zone
 from mlkata.errors import UserError
 
-# nbgrader only logs an error in this file and then grades without it, so nothing here can fail. The classes are
-# named in strings: if mlkata is missing, the command stops.
-_CONFIG = '''\
-"""nbgrader's settings. mlkata's own are in mlkata.toml."""
 
-import os
-
-c = get_config()  # noqa: F821
-c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
-c.CourseDirectory.course_id = {course_id!a}
-# To use the exchange with real students, move it to a folder that they can reach.
-c.Exchange.root = os.path.join(c.CourseDirectory.root, "exchange")
-
-# These send grading, feedback and export through mlkata. Without them, notebooks would grade themselves.
-c.Autograde.exporter_class = "mlkata.course.stock.converters.Grading"
-c.GenerateFeedback.exporter_class = "mlkata.course.stock.converters.Feedback"
-c.ExportApp.plugin_class = "mlkata.course.stock.export.Export"
-# mlkata knows what has changed. nbgrader would skip a changed check, a new mark or an undated resubmission.
-c.Autograde.force = True
-c.GenerateFeedback.force = True
-'''
+def is_nbgrader_course(root: Path) -> bool:
+    return (root / config.FILE).exists() or (root / "gradebook.db").exists()
 
 
 def create_course(
-    root: Path, *, timezone: str = "", banks: Iterable[Path] = (), confine: Confine = "required"
+    root: Path,
+    *,
+    timezone: str = "",
+    banks: Iterable[Path] = (),
+    confine: Confine = "required",
+    group: str | None = None,
 ) -> Course:
+    """An nbgrader course that is there already keeps all it has. mlkata.toml comes last, so this can be retried."""
     root = root.resolve()
-    for name in (FILE, "nbgrader_config.py", "gradebook.db"):
-        if (root / name).exists():
-            raise UserError(f"{root} already has a {name}. Choose a new folder.")
+    if (root / FILE).exists():
+        raise UserError(f"{root} already has a {FILE}. Change its settings there, or choose a new folder.")
     if set(str(root)) & set("[]*?"):
         raise UserError(f"nbgrader cannot work in {root}, because the path has one of [ ] * ?. Choose another.")
+    if root in (Path.home().resolve(), *Path.home().resolve().parents) or (
+        root.exists() and root.stat().st_mode & stat.S_ISVTX
+    ):
+        raise UserError(f"A course's folder is made private, and {root} has other uses. Choose a folder inside it.")
     if timezone:
         parse_zone(timezone)
+    if group:
+        group_id(group)
     private_banks = [relative_path(bank, root) for bank in Bank(list(banks)).roots]
     require_nbgrader()
-    from mlkata.course.stock.calls import create_gradebook
+    if is_nbgrader_course(root):
+        group = _adopt(root, group)
+    else:
+        root.mkdir(parents=True, exist_ok=True)
+        course_lines = config.NEW_COURSE.format(course_id=re.sub(r"[^\w-]+", "-", root.name))
+        text = config.OPENING + course_lines + config.hooks_text(list(config.HOOKS))
+        (root / config.FILE).write_text(text, encoding="utf-8")
+    start_record(root)
+    (root / FILE).write_text(settings_text(timezone, private_banks, confine, group or ""), encoding="utf-8")
+    return _opened(root)
 
-    course_id = re.sub(r"[^\w-]+", "-", root.name)
-    (root / "exchange").mkdir(parents=True, exist_ok=True)
-    for name in (".mlkata", "source", "submitted", "autograded", "feedback"):
-        (root / name).mkdir(mode=0o700, exist_ok=True)
-    with closing(sqlite3.connect(root / ".mlkata/store.db")) as store:
-        store.executescript(STORE_SCHEMA)
-    (root / "gradebook.db").touch(mode=0o600)
-    create_gradebook(root / "gradebook.db")
-    (root / "nbgrader_config.py").write_text(_CONFIG.format(course_id=course_id), encoding="utf-8")
-    (root / FILE).write_text(settings_text(timezone, private_banks, confine), encoding="utf-8")
-    return Course(root)
+
+def change_group(root: Path, group: str) -> Course:
+    """An empty name makes the course private again."""
+    if group:
+        group_id(group)
+    if sys.platform != "win32" and os.geteuid() not in (0, root.stat().st_uid):
+        raise UserError(f"Only the owner of {root} can change who shares it.")
+    read_settings(root / FILE)
+    set_group(root / FILE, group)
+    return _opened(root)
+
+
+def _opened(root: Path) -> Course:
+    course = Course(root)
+    share(course.root, course.settings.group)
+    return course
+
+
+def _adopt(root: Path, group: str | None) -> str | None:
+    """Returns the group to share with, which is the folder's own if nbgrader shared it."""
+    from mlkata.course.stock.adoption import missing_hooks
+    from mlkata.course.stock.calls import load_config
+
+    theirs = load_config(root)
+    hooks = missing_hooks(root, theirs)
+    if (root / theirs.get("Exchange", {}).get("root", "/")).resolve().is_relative_to(root):
+        print(
+            "The exchange is inside the course, which is now private. Move it where students can reach it.",
+            file=sys.stderr,
+        )
+    opening = "" if (root / config.FILE).exists() else config.OPENING
+    if hooks or opening:
+        with (root / config.FILE).open("ab") as file:
+            file.write((opening + "\n" + config.hooks_text(hooks)).encode())
+    if (
+        "ExportApp.plugin_class" not in hooks
+        and theirs.ExportApp.plugin_class != config.HOOKS["ExportApp.plugin_class"]
+    ):
+        print(
+            "Your export plugin is kept. Unlike `mlkata export`, it may show scores that are not final.",
+            file=sys.stderr,
+        )
+    return root.group() if group is None and theirs.get("CourseDirectory", {}).get("groupshared") else group

@@ -1,6 +1,7 @@
 """An assignment's notebooks in source/, and the release that nbgrader makes from them."""
 
 import json
+import shutil
 import sys
 import time
 from copy import copy
@@ -29,14 +30,46 @@ def write_handouts(assignment: Assignment) -> None:
         if current and wanted == last_written:
             continue
         if current not in (None, wanted, last_written):
-            kept = (source / name).rename(copies / f"{name}.edited-{time.time_ns()}")
+            kept = shutil.copyfile(source / name, copies / f"{name}.edited-{time.time_ns()}")
             print(f"{name} is written anew. The one that you edited is kept as {kept}.", file=sys.stderr)
         for path in (source / name, copies / name):
             if wanted:
-                path.write_bytes(wanted)
+                _write_whole(path, wanted, course.private / "handout.part")
             else:
                 path.unlink(missing_ok=True)
-    generate_assignment(course.root, assignment.name)
+    # nbgrader begins by deleting what it is to write, so it writes elsewhere.
+    draft = course.private / "release"
+    shutil.rmtree(draft, ignore_errors=True)
+    generate_assignment(course.root, assignment.name, draft)
+    _move_over(draft / assignment.name, course.release / assignment.name)
+    shutil.rmtree(draft)
+
+
+def _write_whole(path: Path, data: bytes, unfinished: Path) -> None:
+    unfinished.unlink(missing_ok=True)
+    unfinished.write_bytes(data)
+    unfinished.replace(path)
+
+
+def _move_over(draft: Path, release: Path) -> None:
+    """File by file, so that each notebook is at every moment the old one or the new."""
+    new = sorted(path.relative_to(draft) for path in draft.rglob("*"))
+    for folder in (draft, *(draft / name for name in new if (draft / name).is_dir())):
+        folder.chmod(folder.stat().st_mode | 0o055)  # the exchange copies the mode, and students must get in
+    release.parent.mkdir(exist_ok=True)
+    if not release.exists():
+        draft.rename(release)
+        return
+    for name in new:
+        if (draft / name).is_dir():
+            (release / name).mkdir(exist_ok=True)
+        else:
+            (draft / name).replace(release / name)
+    for path in sorted({*release.rglob("*")} - {release / name for name in new}, reverse=True):
+        if path.is_dir() and not path.is_symlink():
+            path.rmdir()
+        else:
+            path.unlink()
 
 
 def _notebook(assignment: Assignment, recording: Recording) -> bytes:
