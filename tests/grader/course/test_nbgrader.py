@@ -61,7 +61,7 @@ def test_the_whole_cycle(course, tmp_path):
 
 
 def varied_class(course):
-    set_policy(course, due=PAST, late_percent=25)
+    set_policy(course, due=PAST, late_percent=25, undated=timedelta(0))
     course.enrol([Student("extended")])
     extend(course, "hw", "extended", timedelta(days=2))
     hand_in(course, "007", time=PAST, written="Because.")
@@ -157,7 +157,7 @@ def test_feedback_for_imported_work_is_released_with_either_template(course):
     nbgrader(course.root, "release_feedback", "hw")
     assert len(list(course.root.glob("exchange/ml/feedback/*.html"))) == 4
     edit(course.root / "nbgrader_config.py", "c.GenerateFeedback.exporter_class", "unused")
-    nbgrader(course.root, "generate_feedback", "hw", "--student", "bob")
+    nbgrader(course.root, "generate_feedback", "hw", "--student", "bob", "--force")
     stock_page = (course.feedback / "bob/hw/sums.html").read_text()
     assert "Score: 5.0 / 10.0" in stock_page
     assert "Negative numbers count against" in stock_page

@@ -6,12 +6,13 @@ import re
 import zipfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.lms.filling import number_text
 from mlkata.course.lms.ledger import Ledger
-from mlkata.course.marks.mark import Mark
+from mlkata.course.marks.mark import Mark, Status
+from mlkata.course.stock.own import Standing
 from mlkata.portable.values import printable
 
 Zeroed = Literal["missing", "unmarked"]
@@ -20,29 +21,41 @@ Zeroed = Literal["missing", "unmarked"]
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def final_score(mark: Mark, zero: Collection[Zeroed] = ()) -> float | None:
+class Blank(NamedTuple):
+    """A score that is left out."""
+
+    student: str
+    status: Status
+    cause: str
+
+
+def final_score(mark: Mark | Standing, zero: Collection[Zeroed] = ()) -> float | None:
     """None unless the score is settled, or `zero` says to count what is lacking as nothing."""
     return mark.so_far if mark.status == "graded" or mark.status in zero else None
 
 
 def scores_csv(assignment: Assignment, marks: Iterable[Mark], zero: Collection[Zeroed] = ()) -> str:
     items = [item.id for item in assignment.items if not item.dropped]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["student_id", "score", "max_score", "status", "late_penalty", "name", *items])
+    rows = [["student_id", "score", "max_score", "status", "late_penalty", "name", *items]]
     for mark in marks:
         scores = [mark.items[item].score if item in mark.items else None for item in items]
         penalty = mark.late_penalty if mark.items and not mark.override else None
-        writer.writerow(
+        rows.append(
             [
                 as_text(mark.student.id),
-                *map(_as_number, (final_score(mark, zero), mark.max_score)),
+                *map(as_number, (final_score(mark, zero), mark.max_score)),
                 mark.status,
-                _as_number(penalty),
+                as_number(penalty),
                 as_text(mark.student.name),
-                *map(_as_number, scores),
+                *map(as_number, scores),
             ]
         )
+    return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
@@ -52,7 +65,7 @@ def as_text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _as_number(number: float | None) -> str:
+def as_number(number: float | None) -> str:
     return "" if number is None else number_text(number)
 
 
