@@ -23,7 +23,7 @@ _COMMANDS = {
     },
     "Teaching": {
         "demo": ("demo:demo", "Build and grade a course with a synthetic class."),
-        "course": ("teach:course", "Make a course folder."),
+        "course": ("course:course", "Make a course folder, adopt an nbgrader one, or share one."),
         "assign": ("teach:assign", "Turn topics or exercises into homework."),
         "import": ("lms:import_files", "Read a roster or an LMS download."),
         "grade": ("teach:grade", "Grade an assignment and write feedback."),

@@ -1,6 +1,5 @@
-"""Commands that make a course, assign homework and grade it."""
+"""Commands that assign homework and grade it."""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
@@ -15,28 +14,6 @@ from mlkata.course.times import time_text
 from mlkata.errors import UserError
 from mlkata.portable.values import printable
 from mlkata.render.terminal import console, print_result
-
-
-def course(folder: Path, /, *, timezone: str = "", bank: Banks = None) -> None:
-    """Make a course folder, which is an ordinary nbgrader course too.
-
-    Parameters
-    ----------
-    folder
-        The folder to make.
-    timezone
-        The zone of due dates that name none, such as Asia/Shanghai.
-    bank
-        A folder of your own topics, to use beside the built-in ones. May be repeated.
-    """
-    from mlkata.course.create import create_course
-
-    made = create_course(folder, timezone=timezone, banks=bank or [])
-    console().print(
-        f"Made the course {shown_path(made.root)}. Its settings are in mlkata.toml.\n"
-        "Next, inside it: mlkata assign hw1 ridge",
-        soft_wrap=True,
-    )
 
 
 def assign(

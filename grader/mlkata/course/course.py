@@ -15,10 +15,13 @@ from filelock import FileLock, Timeout
 
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.assignment.plan import Plan
+from mlkata.course.folders import restore
 from mlkata.course.marks.facts import Removed
 from mlkata.course.marks.store import STORE_FORMAT, Database
+from mlkata.course.privacy import protect, share
 from mlkata.course.roster import Student, require_usable_id
 from mlkata.course.settings import FILE, read_settings
+from mlkata.course.stock.own import refuse_own
 from mlkata.errors import UserError, unknown
 from mlkata.origin import is_course, is_handed_in
 
@@ -31,6 +34,8 @@ class Course:
         if not (root / FILE).is_file():
             raise UserError(f"{root} is not a course: it has no {FILE}. Make one with `mlkata course DIR`.")
         self.settings = read_settings(root / FILE)
+        restore(root)
+        protect(root, self.settings.group)
         self.source = root / "source"
         self.release = root / "release"
         self.submitted = root / "submitted"
@@ -70,6 +75,8 @@ class Course:
         try:
             yield
         finally:
+            if self._lock.lock_counter == 1:
+                share(self.root, self.settings.group)
             self._lock.release()
 
     @property
@@ -78,6 +85,7 @@ class Course:
 
     def assignment(self, name: str) -> Assignment:
         if not (plan := self.database.value("SELECT json FROM plan WHERE assignment = ?", name)):
+            refuse_own(self, name)
             raise unknown("assignment", name, self.assignment_names)
         return Assignment(self, name, msgspec.json.decode(plan, type=Plan))
 

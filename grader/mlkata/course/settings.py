@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Literal
@@ -30,6 +31,12 @@ carry_forward = true
 # "required", "if possible" or "off". Unconfined student code can read the solutions and change any grade.
 confine = {confine}
 
+# Data outside source/ that the notebooks of your own nbgrader assignments may read, such as "~/scikit_learn_data".
+readable = []
+
+# A Unix group that shares the course. Change it with `mlkata course DIR --group NAME`.
+group = {group}
+
 # Seconds are CPU time, except that waiting_seconds catches code that sleeps.
 [limits]
 {limits}
@@ -44,6 +51,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     banks: list[str] = []
     carry_forward: bool = True
     confine: Confine = "required"
+    readable: list[str] = []
+    group: str = ""
     limits: Limits = Limits()
 
 
@@ -65,13 +74,20 @@ def read_settings(path: Path) -> Settings:
     return settings
 
 
+def set_group(path: Path, group: str) -> None:
+    """The rest of the file stays as the instructor wrote it."""
+    line, text = f"group = {json.dumps(group, ensure_ascii=False)}", path.read_text(encoding="utf-8-sig")
+    text, count = re.subn(r"""(?m)^[ \t]*["']?group["']?[ \t]*=.*$""", lambda _: line, text)
+    path.write_text(text if count else f"{line}\n{text}", encoding="utf-8")
+
+
 def relative_path(path: Path, root: Path) -> str:
     """So that a course and its banks can be moved together."""
     return Path(os.path.relpath(path.resolve(), root)).as_posix()
 
 
-def settings_text(timezone: str, banks: list[str], confine: Confine) -> str:
+def settings_text(timezone: str, banks: list[str], confine: Confine, group: str) -> str:
     limits = "\n".join(f"# {name} = {value:g}" for name, value in msgspec.structs.asdict(Limits()).items())
-    chosen = {"timezone": timezone, "banks": banks, "confine": confine}
+    chosen = {"timezone": timezone, "banks": banks, "confine": confine, "group": group}
     quoted = {name: json.dumps(value, ensure_ascii=False) for name, value in chosen.items()}
     return _TEMPLATE.format(format=FORMAT, limits=limits, **quoted)

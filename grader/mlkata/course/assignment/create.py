@@ -18,6 +18,7 @@ from mlkata.course.course import Course
 from mlkata.course.marks.sync import Settled, refresh, taken_in
 from mlkata.course.settings import relative_path
 from mlkata.course.stock import require_nbgrader
+from mlkata.course.stock.own import refuse_own
 from mlkata.errors import UserError
 from mlkata.judge import Recording, record
 from mlkata.judge.versions import exercise_version
@@ -39,6 +40,7 @@ def assign(
     with course.locked():
         if taken := [other for other in course.assignment_names if other.lower() == name.lower()]:
             raise UserError(f"{taken[0]} is already assigned. Add --update to change it, or choose another name.")
+        refuse_own(course, name)
         if not choices:
             raise UserError(f"Say what to assign, as in `mlkata assign {name} ridge`. `mlkata list` shows the topics.")
         changes = changes or Changes()

@@ -71,10 +71,12 @@ def taken_in(course: Course, name: str) -> Assignment:
 def settle(assignment: Assignment, updates: Sequence[Update]) -> list[Settled]:
     """The caller holds the course's lock, and has the assignment from `taken_in`."""
     with assignment.course.database.transaction():
-        assignment.gradebook.set_maximums()  # `nbgrader generate_assignment` puts a dropped exercise's points back
+        assignment.gradebook.set_maximums()
         saved = [_save(assignment, update) for update in updates]
     for mark, _ in saved:
         publish(assignment, mark)
+        if mark.override:  # without this folder, the formgrader shows no score
+            assignment.autograded(mark.student.id).mkdir(parents=True, exist_ok=True)
     return [
         Settled(
             mark.student,
@@ -105,7 +107,7 @@ def _save(assignment: Assignment, update: Update) -> tuple[Mark, str]:
         history = assignment.history(student, attempts[-1].receipt.group if attempts else "")
     mark = mark_of(assignment.terms, assignment.course.student(student), history, attempts)
     if attempts or mark.override or assignment.gradebook.has_rows(student):
-        assignment.gradebook.write(mark, history.extension(assignment.due))
+        assignment.gradebook.write(mark, history.extension(assignment.due), assignment.submitted(student))
         # Until new work is graded, the formgrader goes on displaying the old.
         is_displayed = mark.attempt and mark.status != "ungraded"
         files = mark.attempt.files if mark.attempt and is_displayed else formgrader.shown(assignment, student).files
