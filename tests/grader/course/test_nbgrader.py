@@ -87,7 +87,9 @@ def test_autograde_and_grade_leave_the_same_course(course, twin):
     assert scores(stock) == scores(course) == expected | {"cut": "held"}
     assert rows(stock) == rows(course)
     assert pages(stock) == pages(course)
-    assert exported(stock) == {student: str(float(score)) for student, score in expected.items()} | {"cut": ""}
+    # A marker has yet to read 007's written answer, and to look for one in link's other file.
+    not_final = dict.fromkeys(("cut", "007", "link"), "")
+    assert exported(stock) == {student: str(float(score)) for student, score in expected.items()} | not_final
 
 
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
