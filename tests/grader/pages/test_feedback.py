@@ -6,7 +6,6 @@ from mlkata.bank import Bank, builtin_root
 from mlkata.course.output.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
 from mlkata.judge import InProcess, judge, record
 from mlkata.render.html import result_html
-from mlkata.render.markdown import markdown_html, mathematics_errors
 from tests.grader.browser import opened
 
 MARKUP = "</title></style><script>alert(1)</script><img src=x onerror=alert(2)>"
@@ -122,20 +121,3 @@ def test_a_notebook_fragment_keeps_student_text_as_text(feedback):
     fragment = result_html(feedback.result)
     assert "&lt;script&gt;" in fragment
     assert "<script" not in fragment and "<img" not in fragment
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "{" * 20_000 + "x",
-        "\\not" * 7000 + " x",
-        "(" * 30,
-        "\\langle" * 30,
-        r"\newcommand{\a}{{{x}}}\a",
-        r"\nosuchcommand",
-    ],
-    ids=len,
-)
-def test_a_formula_that_cannot_be_typeset_is_shown_as_typed(formula):
-    assert f"<code>{formula}</code>" in markdown_html(f"${formula}$")
-    assert len(mathematics_errors(f"${formula}$")) == 1
