@@ -48,23 +48,24 @@ def quiz(
     if not topics:
         raise UserError("Name at least one topic, as in `mlkata quiz ridge --students 30`.")
     roster, banks = _course()
-    names = [f"Paper {number}" for number in range(1, students + 1)] if students else roster
+    names = {f"Paper {number}": "" for number in range(1, students + 1)} if students else roster
     if not names:
         raise UserError("There is no course roster here. Say how many papers to make with --students.")
     topics = tuple(dict.fromkeys(topics))
     seed = secrets.randbelow(10**12) if seed is None else seed
-    printed = papers(Bank.with_builtin([*(bank or []), *banks]), topics, names, questions, seed)
+    printed = papers(Bank.with_builtin([*(bank or []), *banks]), topics, list(names), questions, seed)
     title = f"Quiz: {', '.join(topics).replace('_', ' ')}"
     sheets = unused(output, "-".join(topics[:3]), ".html")
     key = unused(output, f"{sheets.stem}-key", ".html")
-    sheets.write_text(papers_html(title, printed), encoding="utf-8")
-    key.write_text(key_html(title, printed, seed), encoding="utf-8")
+    sheets.write_text(papers_html(title, printed, names), encoding="utf-8")
+    key.write_text(key_html(title, printed, names, seed), encoding="utf-8")
     say(console(), f"Wrote the papers ({len(printed)}) to {shown(sheets)} and the key to {shown(key)}.")
 
 
-def _course() -> tuple[list[str], list[Path]]:
-    """The enclosing course's student ids and banks, if there is one."""
+def _course() -> tuple[dict[str, str], list[Path]]:
+    """The enclosing course's students' names by id, and its banks, if there is one."""
     if not any((folder / FILE).is_file() for folder in [Path.cwd(), *Path.cwd().parents]):
-        return [], []
+        return {}, []
     course = Course.find()
-    return list(course.roster()), [course.root / folder for folder in course.settings.banks]
+    names = {id: student.name for id, student in course.roster().items()}
+    return names, [course.root / folder for folder in course.settings.banks]

@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -18,10 +18,12 @@ _MOST_REDRAWS = 30
 _STYLE = """
 body { font: 11.5pt/1.5 Georgia, serif; max-width: 46em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.4em; margin: 0 } h2 { font-size: 1.1em; margin: 1em 0 .2em }
-header { display: flex; justify-content: space-between; align-items: baseline; gap: 2em; border-bottom: 1px solid }
+header { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: .6em 2em }
+header { border-bottom: 1px solid; margin-bottom: .6em } .paper h1 { flex-basis: 100% }
+table { width: 100%; table-layout: fixed; border-spacing: 0; overflow-wrap: anywhere } thead { break-inside: avoid }
 li { break-inside: avoid; white-space: pre-line } ol ol { list-style: lower-alpha }
 .paper { break-after: page; margin-bottom: 4em } .paper:last-child { break-after: auto }
-.paper > ol > li { margin-bottom: 1.2em }
+.questions > li { margin-bottom: 1.2em }
 .answer { margin-top: 4.5em; text-align: right } .key { break-inside: avoid } small { color: #444 }
 @page { margin: 18mm } @media print { body, .paper { margin: 0; max-width: none } }
 """
@@ -76,20 +78,23 @@ def in_turn(groups: Sequence[Sequence[Item]]) -> list[Item]:
     return [item for row in itertools.zip_longest(*groups) for item in row if item]
 
 
-def papers_html(title: str, printed: Sequence[Paper]) -> str:
-    advice = f"<p>Show your working. {ACCEPTED}</p>"
-    sheets = [
-        f'<section class="paper"><header><h1>{escape(title)}</h1><b>{escape(paper.student)}</b></header>'
-        f"<p>Name: {'_' * 36}</p>{advice * any(isinstance(question, Sum) for question in paper.questions)}"
-        f"<ol>{''.join(map(_question_html, paper.questions))}</ol></section>"
-        for paper in printed
-    ]
+def papers_html(title: str, printed: Sequence[Paper], names: Mapping[str, str]) -> str:
+    """`names` goes by id. A paper with none has a line to write it on."""
+    sheets = []
+    for paper in printed:
+        name = escape(names.get(paper.student) or "_" * 32)
+        advice = f"<p>Show your working. {ACCEPTED}</p>" * any(isinstance(each, Sum) for each in paper.questions)
+        header = f"<header><h1>{escape(title)}</h1><span>Name: {name}</span><b>{escape(paper.student)}</b></header>"
+        questions = f'<ol class="questions">{"".join(map(_question_html, paper.questions))}</ol>'
+        # A browser prints a table's head again on every page, so a loose sheet still says whose it is.
+        table = f"<table><thead><tr><td>{header}</td></tr></thead><tr><td>{advice}{questions}</td></tr></table>"
+        sheets.append(f'<section class="paper">{table}</section>')
     return _page(title, sheets)
 
 
-def key_html(title: str, printed: Sequence[Paper], seed: int) -> str:
+def key_html(title: str, printed: Sequence[Paper], names: Mapping[str, str], seed: int) -> str:
     keys = [
-        f'<section class="key"><h2>{escape(paper.student)}</h2>'
+        f'<section class="key"><h2>{escape(paper.student)}&ensp;{escape(names.get(paper.student, ""))}</h2>'
         f"<ol>{''.join(map(_answer_html, paper.questions))}</ol></section>"
         for paper in printed
     ]
@@ -113,5 +118,8 @@ def _answer_html(question: Sum | Choice) -> str:
 
 
 def _page(title: str, parts: list[str]) -> str:
-    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}</style>'
+    head = (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>"
+    )
     return "\n".join([f"{head}<body>", *parts, "</body></html>\n"])
