@@ -100,6 +100,11 @@ class Mark:
         """Before any late penalty or override."""
         return round(sum(each.score or 0 for each in self.items.values()), 2)
 
+    def part(self, topic: str) -> tuple[float, float]:
+        """A topic's share of `raw_score`, and of `max_score`."""
+        own = [each for each in self.items.values() if each.item.topic == topic]
+        return round(sum(each.score or 0 for each in own), 2), round(sum(each.item.max_score for each in own), 2)
+
     @property
     def unmarked(self) -> list[str]:
         """The ids of the written answers that stand between this and a final score."""
