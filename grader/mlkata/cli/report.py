@@ -42,16 +42,17 @@ def write_report(course: Course, name: str, output: Path | None = None, *, show:
     with course.locked():
         # The report links to the feedback pages, so they should show the same marks.
         refresh(course, name)
-        results = gather(course.assignment(name), path.parent)
+        results = gather(course.assignment(name))
     # It holds everyone's scores and code.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.write_text(report_page(results), encoding="utf-8")
+    path.write_text(report_page(results, path.parent), encoding="utf-8")
     out = console()
     if mistakes := named_mistakes(results)[:_MISTAKES_PRINTED]:
         out.print("The commonest mistakes", style="bold")
     for group in mistakes:
-        assert group.result.mistake
-        out.print(f"{len(group.members):5}  {group.exercise}: {group.result.mistake.explanation}", soft_wrap=True)
+        mistake = group.example.result.mistake
+        assert mistake
+        out.print(f"{len(group.members):5}  {group.exercise}: {mistake.explanation}", soft_wrap=True)
     out.print(f"The class report is {shown_path(path)}", style="bold", soft_wrap=True)
     if show:
         webbrowser.open(path.as_uri())

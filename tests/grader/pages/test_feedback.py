@@ -1,123 +1,193 @@
-from dataclasses import replace
+import re
+from datetime import timedelta
 
 import pytest
 
-from mlkata.bank import Bank, builtin_root
-from mlkata.course.output.feedback import Feedback, FinalMark, WrittenAnswer, feedback_page
-from mlkata.judge import InProcess, judge, record
-from mlkata.render.html import result_html
+from mlkata.bank import builtin_root
+from mlkata.course.course import Student
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.facts import Marked
+from mlkata.course.marks.reading import read_mark
+from mlkata.course.marks.sync import refresh
 from tests.grader.browser import opened
+from tests.grader.course.classroom import ABSOLUTE, HIDDEN_INPUT, PAST, RIGHT, edit, hand_in, page, stock_gradebook
+from tests.grader.pages.pictures import PICTURE
 
 MARKUP = "</title></style><script>alert(1)</script><img src=x onerror=alert(2)>"
-CODE = f"""\
-import numpy as np
-
-def ridge_objective(Phi, y, theta, lam):
-    return 0.5 * np.sum((Phi @ theta - y) ** 2) + 0.5 * lam * theta @ theta
-
-def ridge_gradient(Phi, y, theta, lam):
-    return Phi.T @ (Phi @ theta - y) + 2 * lam * theta
-
-def ridge(Phi, y, lam):
-    print("{MARKUP}")
-    raise ValueError("{MARKUP} saw " + str(lam))
-
-raise RuntimeError("{MARKUP}")
-"""
+RAISING = RIGHT | {"largest": f"def largest(xs):\n    print('{MARKUP}')\n    raise ValueError('{MARKUP}')"}
+PROMISE = "after the deadline"
 
 
-@pytest.fixture(scope="module")
-def feedback():
-    bank = Bank.with_builtin()
-    runner = InProcess.trusted("ridge", CODE)
-    recording = record(bank.topic("ridge"), 1, ["ridge_objective", "ridge_gradient", "ridge", "ridge_svd"])
-    result = judge(bank, [recording], runner)
-    return Feedback("synthetic-007", "hw1", "Ridge regression", result)
+def test_a_page_leads_with_the_whole_grade_and_then_the_topic(course, mlkata, feedback):
+    hand_in(course, "ann", RAISING)
+    mlkata("grade", "hw")
+    with feedback("ann") as shown:
+        assert shown.inner_text("#total") == "7 / 12"
+        assert shown.inner_text("#part") == "5 / 10"
+        assert shown.locator("#sum tr").all_inner_texts() == ["Sums\t5 / 10", "Signs\t2 / 2"]
+        assert shown.inner_text("#exercise-largest .code .marked").strip().startswith("raise ValueError(")
+        assert shown.problems == []
+    with feedback("ann", "signs") as shown:
+        assert (shown.inner_text("#total"), shown.inner_text("#part")) == ("7 / 12", "2 / 2")
 
 
-@pytest.fixture
-def show(browser, tmp_path):
-    def show(feedback, **options):
-        (tmp_path / "page.html").write_text(feedback_page(feedback), encoding="utf-8")
-        return opened(browser, tmp_path / "page.html", **options)
-
-    return show
-
-
-def test_a_student_sees_the_score_the_mistake_and_the_line_at_fault(feedback, show):
-    with show(feedback) as page:
-        # The gradient passes one check of four, the one with λ = 0.
-        assert page.inner_text("#total") == "2.75 / 13"
-        assert "The half cancels the 2." in page.inner_text("#ridge_gradient .diagnosis")
-        assert "not attempted" in page.inner_text("#ridge_svd")
-        page.click("#ridge summary")
-        assert page.inner_text("#ridge .code .marked").strip().startswith("raise ValueError(")
-        assert page.get_attribute("#ridge .code .marked", "data-line") == "11"
-        assert page.problems == []
-
-
-def test_the_total_follows_manual_marks_drops_written_answers_and_lateness(feedback, show):
-    marks = {"ridge": FinalMark(3, 4, reason="Only a typo."), "ridge_svd": FinalMark(0, 4, dropped=True)}
-    written = [WrittenAnswer("a", "Why?", "Because.", 2, 3, "Nearly."), WrittenAnswer("b", "How?", "So.", None, 5)]
-    with show(replace(feedback, marks=marks, written=written, late_penalty=1.5)) as page:
-        assert page.inner_text("#total") == f"{2 + 0.75 + 3 + 2 - 1.5} / {2 + 3 + 4 + 3 + 5}"
-        assert "The checks gave 0 / 4. Reason: Only a typo." in page.inner_text("#ridge")
-        assert "does not count" in page.inner_text("#ridge_svd")
-        assert "Nearly." in page.inner_text("#written-a")
-        assert "worth 5 points are still to be marked" in page.inner_text("main")
+def test_everything_that_moved_the_grade_is_named(course, mlkata, feedback):
+    mlkata("policy", "hw", "--due", PAST.isoformat(), "--late", "10%", "--drop", "largest")
+    hand_in(course, "ann", ABSOLUTE, PAST + timedelta(hours=30), written="So.")
+    mlkata("grade", "hw")
+    mlkata("override", "hw", "ann", "2.5", "--exercise", "total", "--reason", "Only a typo.")
+    with stock_gradebook(course) as gradebook:
+        given = gradebook.find_grade("written-why", "sums", "hw", "ann")
+        given.manual_score, given.extra_credit = 3, 0.5
+        gradebook.db.commit()
+    mlkata("grade", "hw")
+    with feedback("ann") as shown:
+        assert shown.inner_text("#total") == "8 / 11"
+        assert shown.locator("#sum tr").all_inner_texts() == ["Sums\t8 / 9", "Signs\t2 / 2", "Late penalty\t−2"]
+        assert "0.5 for why" in shown.inner_text("#grade")
+        assert "0.5 points of extra credit" in shown.inner_text("#written-why")
+        assert "does not count" in shown.inner_text("#exercise-largest")
+    assert "The checks gave 2 / 3. Reason: Only a typo." in page(course, "ann")
+    mlkata("override", "hw", "ann", "10.5", "--reason", "Ill that week.")
+    for topic in ("sums", "signs"):
+        with feedback("ann", topic) as shown:
+            assert shown.inner_text("#total") == "10.5 / 11"
+            assert "Ill that week." in shown.inner_text("#grade")
+            assert "Late penalty" not in shown.inner_text("#grade")
 
 
-def test_mathematics_is_typeset_offline(feedback, show):
-    written = [WrittenAnswer("a", r"What is $\frac{a}{b}$?", "So\n\\begin{align}x &= \\sqrt{y}\\end{align}", 1, 1)]
-    with show(replace(feedback, written=written), offline=True) as page:
-        above, below = (page.locator("mfrac > *").nth(n).bounding_box() for n in (0, 1))
+@pytest.mark.parametrize("student", ["absent", "damaged"])
+def test_there_is_a_page_for_as_long_as_there_is_a_grade(course, mlkata, feedback, student):
+    course.enrol([Student("absent")])
+    (hand_in(course, "damaged") / "sums.ipynb").write_text('{"cells": [')
+    grade(course, "hw")
+    mlkata("override", "hw", student, "3", "--reason", "Marked from the printout.")
+    with feedback(student) as shown:
+        assert shown.inner_text("#total") == "3 / 12"
+        assert "printout" in shown.inner_text("#grade")
+        assert shown.locator("section").count() == 0
+    mlkata("override", "hw", student, "--clear")
+    assert not (course.feedback / student / "hw").exists()
+
+
+def test_a_grade_that_is_not_final_says_why(course, mlkata, feedback):
+    mlkata("policy", "hw", "--due", PAST.isoformat(), "--late", "10%")
+    hand_in(course, "unmarked", time=PAST, written="So.")
+    hand_in(course, "undated")
+    (hand_in(course, "doubted", {"total": RIGHT["total"]}, PAST) / "flip.txt").write_text(RIGHT["flip"])
+    grade(course, "hw")
+    for student, why in [("unmarked", "1 written answer is"), ("undated", "late penalty"), ("doubted", "settle")]:
+        with feedback(student) as shown:
+            assert shown.inner_text("#total") == "Not final"
+            assert why in shown.inner_text("#grade")
+            assert "mlkata" not in shown.inner_text("main")
+
+
+def test_a_score_that_no_longer_stands_is_not_shown(course, mlkata, feedback):
+    hand_in(course, "ann")
+    mlkata("grade", "hw")
+    hand_in(course, "ann", ABSOLUTE)
+    refresh(course, "hw")
+    with feedback("ann") as shown:
+        assert shown.inner_text("#total") == "Not final"
+        assert "/ " not in shown.inner_text("main")
+
+
+def test_more_is_promised_only_if_it_will_come(course, mlkata):
+    mlkata("policy", "hw", "--due", "2220-03-01 12:00 UTC")
+    hand_in(course, "ann", ABSOLUTE, PAST)
+    hand_in(course, "right", RIGHT, PAST)
+    mlkata("grade", "hw")
+    assert PROMISE in page(course, "ann") and HIDDEN_INPUT not in page(course, "ann")
+    assert PROMISE not in page(course, "ann", "signs") + page(course, "right")
+    mlkata("policy", "hw", "--feedback", "concealed")
+    assert PROMISE not in page(course, "ann") and HIDDEN_INPUT not in page(course, "ann")
+    mlkata("policy", "hw", "--feedback", "full")
+    assert PROMISE not in page(course, "ann") and HIDDEN_INPUT in page(course, "ann")
+
+
+def test_a_concealed_timeout_names_the_limit(course, mlkata):
+    mlkata("policy", "hw", "--feedback", "concealed")
+    hand_in(course, "ann", RIGHT | {"flip": "def flip(x):\n    while True:\n        pass"})
+    mlkata("grade", "hw")
+    assert f"{course.settings.limits.call_seconds:g} s of computing for one call" in page(course, "ann", "signs")
+
+
+def test_pictures_and_mathematics_are_shown_offline_and_fit_a_phone(course, mlkata, feedback):
+    long = "+".join("x" * 80)
+    hand_in(course, "ann", written=f"\\( \\frac{{a}}{{b}} \\) ![image.png]({PICTURE}) \\[{long}\\] ${long}$")
+    mlkata("grade", "hw")
+    with feedback("ann", width=390) as shown:
+        above, below = (shown.locator("mfrac > *").nth(n).bounding_box() for n in (0, 1))
         assert above["y"] + above["height"] <= below["y"]
-        assert page.locator(".answer msqrt").is_visible()
-        assert page.problems == []
+        assert shown.locator(".answer img").evaluate("img => img.naturalWidth > 390 && img.width < 390")
+        assert shown.evaluate("document.documentElement.scrollWidth") <= 390
+        assert shown.problems == []
 
 
-def test_student_text_stays_text_and_the_page_fits_a_phone(feedback, show):
+def test_student_text_stays_text(course, mlkata, feedback, browser):
+    course.enrol([Student("ann", MARKUP)])
     text = f"{MARKUP} ![x](http://127.0.0.1:1/x) [x](javascript:alert(3)) $\\text{{{MARKUP}}}$ \ud800 {'w' * 500}"
-    hostile = replace(
-        feedback,
-        student=MARKUP,
-        assignment=MARKUP,
-        notes=[MARKUP],
-        marks={"ridge": FinalMark(1, 4, MARKUP, text)},
-        written=[WrittenAnswer("a", text, text, 1, 1, text)],
-    )
-    with show(hostile, width=380) as page:
-        assert page.locator("script, img, a[href^=javascript]").count() == 0
-        assert MARKUP in page.inner_text("header")
-        assert MARKUP in page.inner_text("#ridge dl")
-        assert MARKUP in page.inner_text(".answer")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        assert page.problems == []
+    hand_in(course, "ann", RAISING, written=text)
+    mlkata("policy", "hw", "--feedback", "full")
+    mlkata("grade", "hw")
+    mlkata("override", "hw", "ann", "1", "--exercise", "largest", "--reason", MARKUP)
+    mlkata("override", "hw", "ann", "1", "--reason", MARKUP)
+    with feedback("ann", width=380) as shown:
+        assert shown.locator("script, img, a[href^=javascript]").count() == 0
+        for part in ("header", "#grade", "#exercise-largest dl", "#exercise-largest .comment", ".answer"):
+            assert MARKUP in shown.inner_text(part)
+        assert shown.evaluate("document.documentElement.scrollWidth") <= 380
+        assert shown.problems == []
+    path = course.root / "tampered.html"
+    path.write_text(page(course, "ann").replace("<main>", "<script>document.title = 'ran'</script>"), "utf-8")
+    with opened(browser, path) as shown:
+        assert shown.title() == "hw: Sums"
 
 
-def test_no_script_could_run_even_if_one_got_in(feedback, browser, tmp_path):
-    path = tmp_path / "page.html"
-    path.write_text(feedback_page(feedback).replace("<main>", "<script>document.title = 'ran'</script>"), "utf-8")
-    with opened(browser, path) as page:
-        assert page.title() == "hw1: Ridge regression"
+def test_nothing_of_the_bank_or_the_machine_is_shown(course, mlkata):
+    hand_in(course, "ann", RAISING, written="So.")
+    mlkata("grade", "hw")
+    for secret in ("model answer", "np.max", "expect_close", str(builtin_root()), str(course.root), "site-packages"):
+        assert secret not in page(course, "ann")
 
 
-def test_before_the_deadline_nothing_from_a_call_is_shown(feedback):
-    whole, concealed = feedback_page(feedback), feedback_page(replace(feedback, concealed=True))
-    for secret in (", expected ", "you returned", "you printed", "ValueError: "):
-        assert secret in whole
-        assert secret not in concealed.replace("ValueError(", "")
-    assert "The half cancels the 2." in concealed
-    assert "shown after the deadline" in concealed
+def test_in_print_nothing_is_folded_and_bars_keep_their_colour(course, mlkata, feedback):
+    hand_in(course, "ann", ABSOLUTE)
+    mlkata("grade", "hw")
+    with feedback("ann") as shown:
+        shown.emulate_media(media="print", color_scheme="dark")
+        assert (
+            shown.locator(".checks, .code").evaluate_all("all => all.map(one => one.checkVisibility())") == [True] * 4
+        )
+        assert shown.locator(".bar span").first.evaluate("one => getComputedStyle(one).printColorAdjust") == "exact"
 
 
-def test_nothing_of_the_bank_or_the_machine_is_shown(feedback):
-    page = feedback_page(feedback)
-    for secret in ("np.linalg.solve", "expect_close", "reference.", str(builtin_root()), "site-packages"):
-        assert secret not in page
+def test_a_student_sees_a_rubric_s_points_and_only_markers_its_text(course, mlkata):
+    rubric = '[{name = "says_mean", points = 3, text = "It is $1/n$ each."}, {name = "clear", points = 1}]'
+    edit(course.root.parent / "bank/exercises/sums.toml", 'answer."', f'answer.", rubric = {rubric}')
+    mlkata("assign", "hw", "--update")
+    hand_in(course, "ann", written="So.")
+    mlkata("grade", "hw")
+    assignment = course.assignment("hw")
+    files = read_mark(assignment, "ann").attempt.files
+    assignment.add("ann", Marked("sums.written-why", files, 2.5, 4, criteria={"says_mean": 2, "clear": 0.5}))
+    mlkata("report", "hw")
+    assert re.findall(r"<th>(Says mean|Clear)</th><td[^>]*>(.*?)<", page(course, "ann")) == [
+        ("Says mean", "2 / 3"),
+        ("Clear", "0.5 / 1"),
+    ]
+    assert " each." not in page(course, "ann")
+    for path in (course.autograded / "ann/hw/sums.ipynb", course.root / "reports/hw.html"):
+        assert "</math></span> each." in path.read_text(encoding="utf-8")
 
 
-def test_a_notebook_fragment_keeps_student_text_as_text(feedback):
-    fragment = result_html(feedback.result)
-    assert "&lt;script&gt;" in fragment
-    assert "<script" not in fragment and "<img" not in fragment
+def test_a_page_is_written_again_only_if_it_differs(course, mlkata):
+    hand_in(course, "ann")
+    hand_in(course, "bo")
+    mlkata("grade", "hw")
+    paths = [course.feedback / student / "hw/sums.html" for student in ("ann", "bo")]
+    before = [path.stat().st_mtime_ns for path in paths]
+    mlkata("override", "hw", "bo", "1", "--reason", "Copied.")
+    mlkata("grade", "hw")
+    assert [path.stat().st_mtime_ns == old for path, old in zip(paths, before)] == [True, False]

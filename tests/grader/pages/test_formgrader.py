@@ -9,8 +9,10 @@ import time
 from contextlib import contextmanager
 
 import pytest
+from msgspec.structs import replace
 
 from mlkata.bank import Bank
+from mlkata.bank.manifest import Criterion
 from mlkata.cli import main
 from mlkata.course.assignment.create import assign
 from mlkata.course.create import create_course
@@ -18,8 +20,14 @@ from mlkata.course.grade.run import grade
 from mlkata.demo.handin import hand_in
 from mlkata.demo.students import synthetic_class
 from tests.grader.browser import opened
+from tests.grader.pages.pictures import PICTURE, WIDTH
 
 EXERCISES = ["ridge.ridge_objective", "ridge.ridge_gradient"]
+ANSWER = rf"""It is positive definite if \( \lambda > 0 \). <script>alert(1)</script>
+
+![image.png]({PICTURE})
+
+\begin{{align}} v^\top A v &= \|\Phi v\|^2 \\ &+ \lambda \|v\|^2 \end{{align}} and so $$\frac{{1}}{{\lambda}}$$"""
 
 
 @contextmanager
@@ -45,11 +53,17 @@ def formgrader(root, home):
 def test_a_written_answer_marked_in_the_formgrader_reaches_export_and_feedback(browser, tmp_path, monkeypatch):
     course = create_course(tmp_path / "course", confine="if possible")
     assign(course, "hw", EXERCISES, written=True, seed=1)
+    assignment = course.assignment("hw")
+    rubric = [Criterion("definite", 2, r"Shows $v^\top A v > 0$."), Criterion("concludes", 1)]
+    assignment.items[2] = replace(assignment.item("always_invertible"), rubric=rubric)
+    assignment.save()
     (student,) = synthetic_class(Bank.with_builtin(), EXERCISES, ["right"])
     work = student.work["ridge"]
     work.answers["ridge_objective"] = "def ridge_objective(Phi, y, theta, lam):\n    return -1.0"
-    work.written = {"always_invertible": "It is positive definite. <script>alert(1)</script>"}
+    work.written = {"always_invertible": ANSWER}
+    del work.answers["ridge_gradient"]
     hand_in(course.root, "hw", [student])
+    (course.submitted / student.id / "hw/gradient.txt").write_text("def ridge_gradient(Phi, y, theta, lam):\n    ...")
     grade(course, "hw", jobs=1)
 
     with (
@@ -60,10 +74,17 @@ def test_a_written_answer_marked_in_the_formgrader_reaches_export_and_feedback(b
         page.goto(f"{url}formgrader/gradebook/hw/ridge")
         page.click("text=Submission #1")
         page.wait_for_selector("text=smallest failing input")
-        score = page.locator("input#written-always_invertible")
-        with page.expect_response(lambda response: response.request.method == "PUT" and response.ok):
-            score.fill("2.5")
-            score.blur()
+        answer = page.locator(".nbgrader_cell:has(input#written-always_invertible)")
+        assert answer.locator("img").evaluate("img => img.naturalWidth") == WIDTH
+        assert [formula.is_visible() for formula in answer.locator("math").all()] == [True] * 3
+        assert page.locator(".inner_cell math").first.is_visible()
+        assert "gradient.txt may hold one" in page.inner_text(".alert-warning")
+        assert page.locator(".rubric math").is_visible()
+        given = {"written-always_invertible": "2.5", "written-units_matter": "0", "check-ridge_gradient": "3"}
+        for cell, points in given.items():
+            with page.expect_response(lambda response: response.request.method == "PUT" and response.ok):
+                page.fill(f"input#{cell}", points)
+                page.locator(f"input#{cell}").blur()
         comment = page.locator("textarea#written-always_invertible-comment")
         with page.expect_response(lambda response: response.request.method == "PUT" and response.ok):
             comment.fill(r"Why is $\lambda > 0$ needed?")

@@ -1,104 +1,149 @@
-from dataclasses import replace
+import csv
+import io
+from datetime import timedelta
+from statistics import fmean
 
 import pytest
 
-from mlkata.course.output.report.entries import ClassResults, Entry, Item
-from mlkata.course.output.report.page import report_page
-from mlkata.portable.result import Call, CheckResult, Excerpt, ExerciseResult, Failure, NamedMistake
-from tests.grader.browser import opened
+from mlkata.course.course import Student
+from mlkata.course.grade.receipt import write_receipt
+from mlkata.course.grade.run import grade
+from mlkata.course.marks.reading import each_mark
+from mlkata.course.output.scores import scores_csv
+from tests.grader.course.classroom import ABSOLUTE, PAST, RIGHT, hand_in, mark_by_hand
+from tests.grader.pages.pictures import PICTURE
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
-RIGHT = ExerciseResult("t", "f", "passed", 10, 10)
-BLANK = replace(RIGHT, status="not_attempted", score=0)
+ODD = "zoë #1 50%"
+LONG = "def total(xs):\n    x = 0\n" + "".join(f"    x = x * {n} + xs[:{n}].count({n})\n" for n in range(20))
+UNFOLD = "document.querySelectorAll('details').forEach(one => one.open = true)"
 
 
-def wrong(score, *, mistake="", behaviour="", cause="wrong", message="expected 1"):
-    failure = Failure(cause, message, "wrong", [Call({"x": "1"}, "f(1)", "2")])
-    return replace(
-        RIGHT,
-        status="failed",
-        score=score,
-        mistake=NamedMistake(mistake, f"{mistake} something.") if mistake else None,
-        behaviour=behaviour,
-        checks=[CheckResult("holds", "It holds.", "pin", "failed", failure)],
-    )
-
-
-def entry(student, result, code="def f(x):\n    return 2 * x"):
-    return Entry(student, "graded", score=result.score, results={"t.f": result}, code={"t.f": [Excerpt("", 1, code)]})
-
-
-ENTRIES = [
-    *(entry(f"right-{n}", RIGHT) for n in range(3)),
-    entry("halves", wrong(9, mistake="halving", behaviour="h")),
-    entry("doubles-1", wrong(5, mistake="doubling", behaviour="d"), "def f(x):\n    y = 2 * x\n    return y"),
-    entry("doubles-2", wrong(5, mistake="doubling", behaviour="d")),
-    entry("alike-1", wrong(0, behaviour="a")),
-    entry("alike-2", wrong(0, behaviour="a")),
-    entry("slow", wrong(6, behaviour="b", cause="timeout")),
-    entry("blank", BLANK),
-    Entry("damaged", "held", cause="The file is cut off."),
-    Entry("absent", "missing"),
-]
+def signed(student, answers=RIGHT):
+    return {name: code.replace(":\n", f":  # {name} by {student}\n", 1) for name, code in answers.items()}
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    def show(entries, max_score=10, **options):
-        page = report_page(ClassResults("hw", max_score, [Item("t.f", 10, dropped=not max_score)], entries))
-        (tmp_path / "report.html").write_text(page, encoding="utf-8")
-        return opened(browser, tmp_path / "report.html", offline=True, **options)
+def varied(course, mlkata):
+    """A student in every state."""
+    mlkata("policy", "hw", "--due", PAST.isoformat(), "--late", "40%")
+    course.enrol([Student("absent"), Student("excused")])
+    for student, answers in {
+        "right": RIGHT,
+        "wrong": ABSOLUTE,
+        ODD: ABSOLUTE,
+        "weak": {"largest": RIGHT["largest"]},
+        "stopped": RIGHT | {"flip": "def flip(x):\n    return - (x"},
+    }.items():
+        hand_in(course, student, signed(student, answers), PAST)
+    hand_in(course, "late", signed("late"), PAST + timedelta(days=2))
+    hand_in(course, "undated", signed("undated"))
+    hand_in(course, "marked", signed("marked"), PAST, written="So.")
+    hand_in(course, "unmarked", signed("unmarked"), PAST, written=f"\\(\\lambda\\) ![]({PICTURE})")
+    (hand_in(course, "damaged", signed("damaged"), PAST) / "signs.ipynb").write_text('{"cells": [')
+    hand_in(course, "again", ABSOLUTE, PAST)
+    grade(course, "hw")
+    hand_in(course, "again", signed("again"), PAST)
+    mark_by_hand(course, "marked", "written-why", 4)
+    mark_by_hand(course, "wrong", "check-total", 0.5)
+    mlkata("override", "hw", "excused", "9", "--reason", "Oral exam.")
 
-    return show
 
+def test_the_figures_are_those_of_export(course, varied, report):
+    with report() as page:
+        assignment = course.assignment("hw")
+        table = list(csv.DictReader(io.StringIO(scores_csv(assignment, each_mark(assignment)))))
 
-def test_the_figures_count_graded_students_only(show):
-    with show(ENTRIES) as page:
-        tiles = [page.inner_text(f"#{name}") for name in ("graded", "missing", "held", "median", "mean", "full")]
-        assert tiles == ["10", "1", "1", "5.5", "5.5", "3"]
-        assert page.locator(".histogram div").all_inner_texts() == ["3", "", "", "", "", "2", "1", "", "", "4"]
-        assert page.locator("#exercises .figure").all_inner_texts()[2:] == ["30%", "5.5 / 10"]
-        widths = [part.bounding_box()["width"] for part in page.locator("#exercises .bar span").all()]
-        assert [round(width / widths[-1]) for width in widths] == [3, 4, 2, 1]
+        def mean(column):
+            return f"{round(fmean(float(row[column]) for row in table if row[column]), 2):g}"
+
+        assert [page.inner_text(f"#{name}") for name in ("graded", "missing", "not-final", "full")] == list("8141")
+        assert page.inner_text("#mean") == mean("score")
+        for item in assignment.items:
+            assert page.inner_text(f"tr[data-exercise='{item.id}'] .mean") == f"{mean(item.id)} / {item.max_score:g}"
+        # Nine were checked: seven right, one with 2 and one with 0.5 by hand, less the one who left it blank.
+        assert page.inner_text("tr[data-exercise='sums.total'] .mean") == f"{(6 * 3 + 2 + 0.5) / 9:.2f} / 3"
+        widths = [part.bounding_box()["width"] for part in page.locator("tr[data-exercise='sums.total'] span").all()]
+        assert [round(width / widths[-1]) for width in widths] == [6, 2, 1]
         assert page.problems == []
 
 
-def test_it_says_what_to_reteach_and_whom_to_see(show):
-    with show(ENTRIES) as page:
-        assert page.locator("#mistakes .members").all_text_contents() == ["doubles-1, doubles-2", "halves"]
-        page.click("#mistakes summary")
-        assert "2 20%" in page.inner_text("#mistakes .group")
-        assert "Doubling something." in page.inner_text("#mistakes .group")
-        assert page.inner_text("#mistakes .code") == "def f(x):\n    return 2 * x"
-        assert page.locator("#clusters .members").all_text_contents() == ["alike-1, alike-2"]
-        assert "like no other: 1" in page.inner_text("#clusters")
-        assert page.locator("#concerns th").all_inner_texts() == ["alike-1", "alike-2", "blank", "slow"]
-        assert "The file is cut off." in page.inner_text("#held-list")
-        assert "absent" in page.inner_text("#missing-list")
+def test_everyone_is_listed_with_what_is_the_matter(course, varied, report):
+    with report() as page:
+        rows = dict(zip(page.locator(".who").all_text_contents(), page.locator(".student").all_text_contents()))
+        assert list(rows) == course.assignment("hw").students()
+        for student, says in {
+            "absent": "missing",
+            "excused": "Oral exam.",
+            "damaged": "signs.ipynb",
+            "undated": "undated",
+            "unmarked": "unmarked",
+            "again": "mlkata grade hw",
+            "late": "2d late: 8 earned, less 6.4",
+        }.items():
+            assert says in rows[student].replace(student, "", 1)
+        assert sorted(page.locator("#waiting a").all_inner_texts()) == ["again", "damaged", "undated", "unmarked"]
+        assert page.locator("#late th").all_inner_texts() == ["late"]
+        assert page.locator("#concerns th").all_inner_texts() == ["weak", "wrong", "stopped"]
+        assert page.locator("#clusters .members").all_text_contents() == [f"wrong, {ODD}"]
+        page.click("#written summary")
+        assert page.locator("#written .answer math").is_visible()
+        assert page.locator("#written .answer img").evaluate("img => img.naturalWidth") > 0
 
 
-def test_student_text_stays_text_and_the_page_fits_a_phone(show):
-    code = f"def f(x):\n    # {MARKUP}\n" + "".join(f"    x = x * {n} + x[{n}]\n" for n in range(20))
-    result = wrong(0, behaviour="a", cause="exception", message=MARKUP)
-    entries = [replace(entry(f"{MARKUP}{n}", result, code), name=MARKUP) for n in range(2)]
-    with show([*entries, Entry(MARKUP, "held", cause=MARKUP)], width=380) as page:
-        page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
-        for part in ("#clusters summary", "#clusters .code", "#held-list td", "#pairs .code"):
-            assert MARKUP in page.inner_text(part)
+def test_every_link_to_code_lands_on_that_code(varied, report):
+    with report(height=400) as page:
+        links = page.locator(".cells a:not([title=why])").evaluate_all(
+            "all => all.map(a => [a.closest('.student').querySelector('.who').textContent, a.title, a.href])"
+        )
+        links += [["stopped", "flip", page.locator("#concerns td a").evaluate("a => a.href")]]
+        links += page.locator("#clusters .members a").evaluate_all("all => all.map(a => [a.text, 'total', a.href])")
+        assert {("damaged", "total"), ("again", "flip"), ("undated", "flip")} <= {(s, name) for s, name, _ in links}
+        for student, name, address in links:
+            page.goto(address)
+            is_blank = student == "weak" and name != "largest"
+            assert ("not attempted" if is_blank else f"# {name} by {student}") in page.inner_text(":target")
+            assert 0 <= round(page.locator(":target").bounding_box()["y"]) < 400
+
+
+def test_members_of_one_group_are_not_a_pair_and_do_not_hide_one(course, report):
+    for student, group in [*((f"a{n}", "A") for n in range(5)), ("outsider", "")]:
+        write_receipt(hand_in(course, student, RIGHT | {"total": LONG}), None, group=group)
+    write_receipt(hand_in(course, "a5", ABSOLUTE | {"total": LONG, "flip": "flip = abs"}), None, group="A")
+    grade(course, "hw")
+    with report() as page:
+        pairs = [pair.locator("a").all_inner_texts() for pair in page.locator(".pair summary").all()]
+        assert sorted(pairs) == [["a0", "outsider"], ["a5", "outsider"]]
+
+
+def test_student_text_stays_text_and_the_page_is_readable_on_a_phone_and_in_print(course, report):
+    answers = RIGHT | {"total": f"{LONG}    raise ValueError('{MARKUP}')"}
+    course.enrol(Student(student, MARKUP) for student in "ab")
+    for student in "ab":
+        hand_in(course, student, answers, written=MARKUP)
+    grade(course, "hw")
+    with report(width=390) as page:
+        page.emulate_media(media="print")
+        assert page.locator(".code").evaluate_all("all => all.length && all.every(one => one.checkVisibility())")
+        page.emulate_media(media="screen")
+        page.evaluate(UNFOLD)
+        for part in ("#clusters summary", "#clusters .code", "#waiting", "#pairs .code", ".answer", ".who"):
+            assert MARKUP in page.text_content(part)
         assert page.locator("script, img").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        for part in ("#exercises tr[data-exercise] th", "#exercises .bar", "#pairs .code", ".list th", ".who"):
+            assert min(one.bounding_box()["width"] for one in page.locator(part).all()) > 150
         assert page.problems == []
 
 
-@pytest.mark.parametrize(
-    ("entries", "max_score", "says"),
-    [
-        ([Entry("a", "held", cause="Cut off.")], 10, "Cut off."),
-        ([entry("a", RIGHT)], 10, "Nobody made a known mistake."),
-        ([Entry("overridden", "graded", score=12)], 10, "Nobody is held"),
-        ([entry("a", replace(RIGHT, score=0, max_score=0))], 0, "(dropped)"),
-    ],
-)
-def test_a_class_with_little_to_report(show, entries, max_score, says):
-    with show(entries, max_score) as page:
-        assert says in page.inner_text("main")
+def test_a_class_with_little_to_report(course, mlkata, report):
+    assert "nothing to report" in mlkata("report", "hw", exits=2)
+    (hand_in(course, "damaged") / "sums.ipynb").write_text('{"cells": [')
+    grade(course, "hw")
+    with report() as page:
+        assert page.inner_text("#mean") == "–"
+    mlkata("override", "hw", "damaged", "12", "--reason", "By hand.")
+    mlkata("policy", "hw", "--drop", "flip")
+    with report() as page:
+        assert page.locator("#exercises .mean").all_inner_texts() == ["– / 3", "– / 2", "– / 1", "– / 4"]
+        assert "Nobody is held" in page.inner_text("#attention")

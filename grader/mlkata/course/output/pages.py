@@ -27,7 +27,8 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(
-        markdown=_markdown,
+        markdown=typeset,
+        label=_label,
         prose=lambda text: Markup(prose_html(text)),
         code=lambda excerpt, marked=(): Markup(code_html(excerpt, marked)),
         number=lambda value: f"{round(value, 2):g}",
@@ -36,8 +37,13 @@ def _environment() -> Environment:
     return environment
 
 
-@lru_cache(maxsize=64)
-def _markdown(text: str) -> Markup:
+def _label(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+# Enough for an assignment's questions and one student's answers, each of which is shown twice.
+@lru_cache(maxsize=32)
+def typeset(text: str) -> Markup:
     from mlkata.render.markdown import markdown_html  # most pages have no written question
 
     return Markup(markdown_html(text))

@@ -1,48 +1,61 @@
-"""Reading an assignment's marks into what the report is made from."""
+"""A class's marks, less what the report never shows, so that thousands fit in memory."""
 
-import os
-from dataclasses import replace
-from pathlib import Path
-from urllib.parse import quote
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.marks.mark import Mark
+from mlkata.course.marks.mark import ItemMark, Mark
 from mlkata.course.marks.reading import each_mark
-from mlkata.course.output.report.entries import ClassResults, Entry, Item
+from mlkata.course.output.report.held import FileCode, code_in
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult
 
+# The page holds this many answers to a written question, and this many characters of them in all, pictures included.
+# The rest are a link away.
+MOST_ANSWERS = 40
+_MOST_CHARACTERS = 4_000_000
+# Past this many, the fault is not the students', and a link to each one's folder will do.
+_MOST_HELD = 100
 
-def gather(assignment: Assignment, folder: Path) -> ClassResults:
-    """The class as the gradebook has it, with links that work from a page in `folder`."""
-    entries = [_entry(assignment, mark, folder) for mark in each_mark(assignment)]
-    if all(entry.state == "missing" for entry in entries):
+
+@dataclass
+class Class:
+    assignment: Assignment
+    # In order of id, with one failure of each exercise and no written answer's text.
+    marks: list[Mark] = field(default_factory=list)
+    # Who wrote an answer, by item id.
+    writers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    # The written answers to show, by item id and student.
+    answers: dict[str, dict[str, ItemMark]] = field(default_factory=lambda: defaultdict(dict))
+    # What could be read of work that has no verdict, by student and exercise id.
+    held_code: dict[str, dict[str, list[FileCode]]] = field(default_factory=dict)
+
+
+def gather(assignment: Assignment) -> Class:
+    found = Class(assignment)
+    room = _MOST_CHARACTERS
+    for mark in each_mark(assignment):
+        student = mark.student.id
+        found.marks.append(_lightened(mark))
+        for id, each in mark.items.items():
+            if each.answer:
+                found.writers[id].add(student)
+            if 0 < len(each.answer) <= room and len(found.answers[id]) < MOST_ANSWERS:
+                found.answers[id][student] = each
+                room -= len(each.answer)
+        is_unread = not mark.result and mark.status != "missing" and len(found.held_code) < _MOST_HELD
+        if is_unread and (code := code_in(assignment.submitted(student), assignment.exercises)):
+            found.held_code[student] = code
+    if all(mark.status == "missing" for mark in found.marks):
         raise UserError(f"Nobody has handed in {assignment.name} yet, so there is nothing to report.")
-    items = [
-        Item(item.id, item.points, assignment.bank.topic(item.topic).stub.functions[item.name], item.dropped)
-        for item in assignment.items
-        if item.kind == "exercise"
-    ]
-    return ClassResults(assignment.name, assignment.max_score, items, entries)
+    return found
 
 
-def _entry(assignment: Assignment, mark: Mark, folder: Path) -> Entry:
-    student = mark.student
-    if mark.status not in ("graded", "unmarked"):
-        return Entry(student.id, "missing" if mark.status == "missing" else "held", student.name, mark.cause)
-    pages = quote(Path(os.path.relpath(assignment.feedback(student.id), folder)).as_posix())
-    return Entry(
-        student.id,
-        "graded",
-        student.name,
-        score=mark.so_far,
-        results={one.id: _lightened(one) for one in mark.result.exercises} if mark.result else {},
-        code={one.id: one.code for one in mark.result.exercises if one.code} if mark.result else {},
-        links={topic: f"{pages}/{topic}.html" for topic in assignment.titles if mark.result},
-        unmarked_answers=len(mark.unmarked),
-    )
+def _lightened(mark: Mark) -> Mark:
+    items = {id: replace(each, answer="") if each.answer else each for id, each in mark.items.items()}
+    result = mark.result and replace(mark.result, exercises=list(map(_one_failure, mark.result.exercises)), notes=[])
+    return replace(mark, items=items, result=result)
 
 
-def _lightened(result: ExerciseResult) -> ExerciseResult:
-    """The whole class is in memory at once, and only one failure of each answer is ever shown."""
-    return replace(result, checks=[result.first_failure] if result.first_failure else [])
+def _one_failure(result: ExerciseResult) -> ExerciseResult:
+    return replace(result, checks=[failure] if (failure := result.first_failure) else [])
