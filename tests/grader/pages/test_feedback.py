@@ -9,6 +9,7 @@ from mlkata.course.grade.run import grade
 from mlkata.course.marks.facts import Marked
 from mlkata.course.marks.reading import read_mark
 from mlkata.course.marks.sync import refresh
+from mlkata.render.html import result_html
 from tests.grader.browser import opened
 from tests.grader.course.classroom import ABSOLUTE, HIDDEN_INPUT, PAST, RIGHT, edit, hand_in, page, stock_gradebook
 from tests.grader.pages.pictures import PICTURE
@@ -104,6 +105,25 @@ def test_more_is_promised_only_if_it_will_come(course, mlkata):
     assert PROMISE not in page(course, "ann") and HIDDEN_INPUT not in page(course, "ann")
     mlkata("policy", "hw", "--feedback", "full")
     assert PROMISE not in page(course, "ann") and HIDDEN_INPUT in page(course, "ann")
+
+
+def test_concealed_feedback_shows_nothing_from_a_call(course, mlkata):
+    hand_in(course, "ann", RAISING | {"total": ABSOLUTE["total"]})
+    mlkata("policy", "hw", "--feedback", "full")
+    mlkata("grade", "hw")
+    whole = page(course, "ann")
+    mlkata("policy", "hw", "--feedback", "concealed")
+    for secret in (", expected ", "you returned", "you printed", "ValueError: "):
+        assert secret in whole
+        assert secret not in page(course, "ann")
+
+
+def test_a_notebook_fragment_keeps_student_text_as_text(course, mlkata):
+    hand_in(course, "ann", RAISING)
+    mlkata("grade", "hw")
+    fragment = result_html(read_mark(course.assignment("hw"), "ann").result)
+    assert "&lt;script&gt;" in fragment
+    assert "<script" not in fragment and "<img" not in fragment
 
 
 def test_a_concealed_timeout_names_the_limit(course, mlkata):

@@ -1,6 +1,6 @@
 """A class's marks, less what the report never shows, so that thousands fit in memory."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from mlkata.course.assignment.assignment import Assignment
@@ -12,9 +12,9 @@ from mlkata.portable.result import ExerciseResult
 
 # The page holds this many answers to a written question, and this many characters of them in all, pictures included.
 # The rest are a link away.
-MOST_ANSWERS = 40
+_MOST_ANSWERS = 40
 _MOST_CHARACTERS = 4_000_000
-# Past this many, the fault is not the students', and a link to each one's folder will do.
+# Past this many of one status, the fault is not the students', and a link to each one's folder will do.
 _MOST_HELD = 100
 
 
@@ -32,20 +32,22 @@ class Class:
 
 
 def gather(assignment: Assignment) -> Class:
-    found = Class(assignment)
+    found, exercises = Class(assignment), assignment.exercises
     room = _MOST_CHARACTERS
+    unread: Counter[str] = Counter()
     for mark in each_mark(assignment):
         student = mark.student.id
         found.marks.append(_lightened(mark))
         for id, each in mark.items.items():
             if each.answer:
                 found.writers[id].add(student)
-            if 0 < len(each.answer) <= room and len(found.answers[id]) < MOST_ANSWERS:
+            if 0 < len(each.answer) <= room and len(found.answers[id]) < _MOST_ANSWERS:
                 found.answers[id][student] = each
                 room -= len(each.answer)
-        is_unread = not mark.result and mark.status != "missing" and len(found.held_code) < _MOST_HELD
-        if is_unread and (code := code_in(assignment.submitted(student), assignment.exercises)):
-            found.held_code[student] = code
+        if mark.attempt and not mark.result:
+            unread[mark.status] += 1
+            if unread[mark.status] <= _MOST_HELD and (code := code_in(assignment.submitted(student), exercises)):
+                found.held_code[student] = code
     if all(mark.status == "missing" for mark in found.marks):
         raise UserError(f"Nobody has handed in {assignment.name} yet, so there is nothing to report.")
     return found

@@ -17,7 +17,7 @@ class Links:
         assignment = results.assignment
         self._held_code = results.held_code
         self._assignment = assignment
-        self._relative = cache(lambda path: quote(Path(os.path.relpath(path, folder)).as_posix()))
+        self._folder = folder
         self._pages = cache(lambda student: self._relative(assignment.feedback(student)))
         self._rows = {mark.student.id: number for number, mark in enumerate(results.marks, 1)}
 
@@ -39,5 +39,7 @@ class Links:
 
     def files(self, mark: Mark) -> str:
         """The folder that was handed in. Empty if there is none."""
-        folder = self._assignment.submitted(mark.student.id)
-        return f"{self._relative(folder)}/" if folder.is_dir() else ""
+        return f"{self._relative(self._assignment.submitted(mark.student.id))}/" if mark.attempt else ""
+
+    def _relative(self, path: Path) -> str:
+        return quote(Path(os.path.relpath(path, self._folder)).as_posix())
