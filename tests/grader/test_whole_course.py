@@ -279,10 +279,11 @@ def test_sixty_students_from_download_to_upload(tmp_path):
     assert "4  ridge.ridge_gradient: differentiating ½λ‖θ‖² as 2λθ" in mlkata("report", "hw1").stdout
     report = (root / "reports/hw1.html").read_text(encoding="utf-8")
     clusters = report.partition('id="clusters"')[2].partition("</section>")[0]
-    groups = [re.findall(r">(\d{3})</a>", members) for members in re.findall(r'"members">(.*?)</p>', clusters, re.S)]
+    groups = [re.findall(r'">(\d{3})\b', members) for members in re.findall(r'"members">(.*?)</p>', clusters, re.S)]
     for story in ("off by seven", "first rows only"):
         assert [person.id for person in by_story[story]] in groups
-    assert re.findall(r"<th>(\d+)", report.partition("held-list")[2].partition("</table>")[0]) == [p.id for p in held]
+    listed = re.findall(r'"who">(\d+).*\n.*>held<', report)
+    assert listed == [person.id for person in held]
     assert "<script" not in report
 
     mlkata("export", "hw1", "--into", tmp_path / "canvas.csv", "--feedback", tmp_path / "feedback.zip", exits=1)

@@ -48,16 +48,21 @@ def _exercise_cells(item: Item, source: str, exercise: ExerciseResult) -> Iterat
 def _doubt_cell(exercise: ItemMark, doubt: str) -> Json:
     state = "needs your mark" if exercise.score is None else "was in doubt"
     heading = f"<b><code>{escape(exercise.item.name)}</code> {state}.</b>"
-    return markdown_cell(_inert(f'<div class="alert alert-warning">{heading} {prose_html(doubt)}</div>'))
+    return _for_markers(f'<div class="alert alert-warning">{heading} {prose_html(doubt)}</div>')
 
 
 def _question_cells(question: ItemMark) -> Iterator[Json]:
     item = question.item
     yield markdown_cell(f"### `{item.name}`\n\n{_inert(typeset(item.question))}")
     if item.rubric:
-        yield markdown_cell(_inert(page("rubric.html", item=item, given=question.criteria)))
+        yield _for_markers(page("rubric.html", item=item, given=question.criteria))
     tag = _tag(item.answer_cell, grade=True, solution=True, points=item.max_score)
     yield markdown_cell(_inert(typeset(question.answer)) if question.answer else _NO_ANSWER, nbgrader=tag)
+
+
+def _for_markers(html: str) -> Json:
+    """The tag lets nbgrader's own feedback template leave the cell out."""
+    return markdown_cell(_inert(html), tags=["for-markers"])
 
 
 def _inert(html: str) -> str:

@@ -133,7 +133,7 @@ def concerns(results: Class) -> list[Concern]:
 
 def _is_weak(mark: Mark) -> bool:
     """By the work alone: neither lateness nor an answer that awaits a marker makes a student weak."""
-    if mark.override and mark.override.score >= LOW_SHARE * mark.max_score:
+    if mark.override and mark.so_far >= LOW_SHARE * mark.max_score:
         return False
     return mark.raw_score < LOW_SHARE * sum(
         each.item.max_score for each in mark.items.values() if each.score is not None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlkata.course.grade.intake import read_files
 from mlkata.portable.result import Excerpt
-from mlkata.submission import Outline, Unreadable, find_work
+from mlkata.submission import Files, Outline, Unreadable, find_work
 from mlkata.submission.files import is_code, unzipped
 from mlkata.submission.outline import Exercises
 
@@ -26,7 +26,7 @@ def code_in(folder: Path, exercises: Exercises) -> dict[str, list[FileCode]]:
     except (Unreadable, OSError):
         return {}
     found = defaultdict(list)
-    opened = {}
+    opened: Files = {}
     for name, data in files.items():
         with suppress(Unreadable):
             opened |= unzipped({name: data})
