@@ -35,3 +35,20 @@ def scores(printed):
 
 def files_of(folder):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def work(folder):
+    """Without receipts."""
+    return {name: text for name, text in files_of(folder).items() if not name.endswith(".txt")}
+
+
+def worksheet(*rows, name="sheet.csv", middle=()):
+    """Each row is a number, a name, a status and a time, and then a value for each title in `middle`."""
+    text = io.StringIO()
+    titles = ["Grade", "Maximum grade", "Grade can be changed", "Last modified (submission)", "Last modified (grade)"]
+    lines = [["Identifier", "Full name", "Email address", "Status", *middle, *titles, "Feedback comments"]]
+    for number, person, status, time, *more in rows:
+        email = f"{person.split()[0].lower()}@example.edu"
+        lines.append([f"Participant {number}", person, email, status, *more, "", "6.00", "Yes", time, "-", ""])
+    csv.writer(text).writerows(lines)
+    return saved(name, text.getvalue())

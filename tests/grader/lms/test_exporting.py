@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.grader.lms.samples import PARTLY, RIGHT, ROSTER, saved, scores
+from mlkata.course.lms.filling import fill
+from mlkata.course.lms.table import read_table
+from tests.grader.lms.samples import PARTLY, RIGHT, ROSTER, saved, scores, worksheet
 
 
 @pytest.fixture
@@ -11,6 +13,7 @@ def graded(mlkata):
     mlkata("import", saved("roster.csv", ROSTER))
     saved("submitted/007/hw1/ridge.py", RIGHT)
     saved("submitted/8/hw1/ridge.py", PARTLY)
+    mlkata("policy", "hw1", "--undated", "on-time")
     mlkata("grade", "hw1", "--jobs", 1)
 
 
@@ -68,14 +71,11 @@ def test_a_joiner_in_a_name_is_exported_as_it_is(mlkata):
     assert mlkata("export", "hw1").out.splitlines()[1] == f"ali,,6,missing,,{name},,"
 
 
-def test_only_the_chosen_column_of_a_gradebook_changes(graded, mlkata):
+def test_an_upload_has_only_our_column_and_the_rows_with_scores(graded, mlkata):
     saved("book.csv", "Spring\nUsername;Note;Homework;Quiz\nA_ASH;=cmd();;1,5\nbb;- fine;EX;\nzz;;3;\n")
     assert "Give --column one of: Note; Homework; Quiz" in mlkata("export", "hw1", "--into", "book.csv", code=2).err
     printed = mlkata("export", "hw1", "--into", "book.csv", "--column", "homework")
-    assert (
-        Path("book-hw1.csv").read_text()
-        == "Spring\nUsername;Note;Homework;Quiz\nA_ASH;'=cmd();6;1,5\nbb;- fine;EX;\nzz;;3;\n"
-    )
+    assert Path("book-hw1.csv").read_text() == "Username;Homework\nA_ASH;6\n"
     assert "Excused in the LMS, and left so (1): 8" in printed.err
     assert "not in this course (1): zz" in printed.err
 
@@ -83,13 +83,56 @@ def test_only_the_chosen_column_of_a_gradebook_changes(graded, mlkata):
 def test_a_namesake_with_another_id_gets_no_score(graded, mlkata):
     saved("book.csv", "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,\n")
     assert "no row is clearly theirs (1): 007" in mlkata("export", "hw1", "--into", "book.csv", code=1).err
-    assert Path("book-hw1.csv").read_text() == "Student ID,Name,hw1\n55,Ann Ash,\n8,Bo Beck,2\n"
+    assert Path("book-hw1.csv").read_text() == "Student ID,Name,hw1\n8,Bo Beck,2\n"
 
 
 @pytest.mark.parametrize("maximum", ["1200", '"1,200.00"', '"1.200,00"', "1 200.00000"])
 def test_scores_are_scaled_to_the_columns_maximum(maximum, mlkata):
     saved("submitted/8/hw1/ridge.py", PARTLY)
+    mlkata("policy", "hw1", "--undated", "on-time")
     mlkata("grade", "hw1", "--jobs", 1)
     saved("book.csv", f"hw1 (3),ID,Student\n{maximum},,Points Possible\n,8,Bo\n")
     assert "scaled from 6 to 1200 points" in mlkata("export", "hw1", "--into", "book.csv").err
     assert Path("book-hw1.csv").read_text().endswith("\n400,8,Bo\n")
+
+
+@pytest.mark.parametrize(
+    ("book", "message"),
+    [
+        ("Student,ID,SIS User ID,SIS Login ID,Section,Final Score (7)\nA,1,007,a,A,\n", "Canvas ignores"),
+        ("Student,ID,Section,x (7)\nPoints Possible,,,(read only)\nA,007,A,\n", "read only"),
+        ("Username,Quiz [Total Pts: 5 Score] |1,x\na_ash,,\n", "without its id"),
+        ("Username,x [Total Pts: 6 Letter] |2\na_ash,\n", "does not hold points"),
+        ("OrgDefinedId,End-of-Line Indicator,x Scheme Symbol\n#007,#,\n", "Points Grade"),
+        ('Identifier,Full name,Status,Scale,Grade\nParticipant 1,Ann Ash,Ok,"Fail\nPass",\n', "scale"),
+    ],
+)
+def test_a_column_that_the_lms_would_not_take_is_refused(book, message, graded, mlkata):
+    column = book.partition("\n")[0].rpartition(",")[2]
+    assert message in mlkata("export", "hw1", "--into", saved("book.csv", book), "--column", column, code=2).err
+    assert not Path("book-hw1.csv").exists()
+
+
+def test_a_comment_does_not_choose_the_decimal_mark(graded, mlkata):
+    saved(
+        "book.csv",
+        'Identifier,Full name,Status,Grade,Maximum grade,Feedback comments\nParticipant 1,Bo Béck,Ok,,10,"1,2"\n',
+    )
+    mlkata("export", "hw1", "--into", "book.csv", code=1)
+    assert (
+        Path("book-hw1.csv").read_text()
+        == "Identifier,Full name,Grade,Last modified (grade)\nParticipant 1,Bo Béck,3.33,-\n"
+    )
+
+
+def test_a_score_that_moodle_would_skip_is_named(graded, course):
+    table = read_table(Path(worksheet((1, "Ann Ash", "Ok", "-"), (2, "Bo Béck", "Ok", "-"))))
+    filled = fill(table, course.assignment("hw1"), {"007": 7, "8": 2})
+    assert (filled.is_complete, filled.written, len(table.rows)) == (False, 1, 2)
+    assert filled.notes[0].endswith("outside its range. Enter them there (1): 007")
+
+
+def test_an_upload_never_replaces_the_gradebook(graded, mlkata):
+    book = saved("book.csv", "id,hw1,Quiz\n007,,5\n")
+    mlkata("export", "hw1", "--into", book, "--output", book, code=2)
+    assert Path(book).read_text() == "id,hw1,Quiz\n007,,5\n"

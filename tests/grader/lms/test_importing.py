@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mlkata.submission.files import MAX_FILE_BYTES
-from tests.grader.lms.samples import PARTLY, RIGHT, ROSTER, download, files_of, saved, scores
+from tests.grader.lms.samples import PARTLY, RIGHT, ROSTER, download, files_of, saved, scores, work
 
 
 @pytest.fixture(autouse=True)
@@ -34,9 +34,9 @@ def test_strangers_are_reported_and_can_be_matched_or_enrolled(mlkata):
     files = download({"ashannie_1_10_ridge.py": RIGHT, "newnat_9_11_ridge.py": PARTLY})
     # Canvas's number 9 is not the student whose id is 9.
     assert "Unmatched, so not imported (2): ashannie (1), newnat (9)" in mlkata("import", "hw1", files, code=1).out
-    assert files_of("submitted") == {}
+    assert work("submitted") == {}
     mlkata("import", "hw1", files, "--match", "ashannie=007", "--enrol")
-    assert files_of("submitted") == {"007/hw1/ridge.py": RIGHT, "9-2/hw1/ridge.py": PARTLY}
+    assert work("submitted") == {"007/hw1/ridge.py": RIGHT, "9-2/hw1/ridge.py": PARTLY}
     mlkata("import", "hw2", files)
     assert Path("submitted/007/hw2/ridge.py").exists()
 
@@ -52,12 +52,12 @@ def test_importing_again_loses_nothing(mlkata):
     mlkata("import", "hw1", first)
     Path("submitted/007/hw1/old.py").unlink()
     assert "1 unchanged" in mlkata("import", "hw1", first).out
-    assert files_of("submitted") == {"007/hw1/ridge.py": PARTLY}
+    assert work("submitted") == {"007/hw1/ridge.py": PARTLY}
 
     assert "1 changed" in mlkata("import", "hw1", download({"ashann_1_20_ridge-1.py": RIGHT})).out
     assert "older attempt (1): 007" in mlkata("import", "hw1", first).out
-    assert files_of("submitted") == {"007/hw1/ridge-1.py": RIGHT}
-    assert files_of("superseded") == {"007/hw1/1/ridge.py": PARTLY}
+    assert work("submitted") == {"007/hw1/ridge-1.py": RIGHT}
+    assert work("superseded") == {"007/hw1/1/ridge.py": PARTLY}
 
 
 def test_lateness_follows_the_lms(mlkata, course):
@@ -110,7 +110,8 @@ def test_work_that_cannot_be_imported_is_held_and_stops_nobody(mlkata):
     os.truncate(saved("work/8/ridge.ipynb", ""), MAX_FILE_BYTES + 1)
     Path("work/9").mkdir()
     Path("work/9/ridge.py").symlink_to("../007/ridge.py")
-    assert "Will be held: 8: ridge.ipynb is larger" in mlkata("import", "hw1", "work", code=1).out
+    assert "Will be held (2): 8: ridge.ipynb is larger" in mlkata("import", "hw1", "work", code=1).out
+    mlkata("policy", "hw1", "--undated", "on-time")
     mlkata("grade", "hw1", "--jobs", 1, code=1)
     exported = mlkata("export", "hw1", code=1)
     assert scores(exported) == {"007": "6", "8": "", "9": ""}

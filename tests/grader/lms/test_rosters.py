@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import Workbook
 
 from mlkata.course.roster import Student
 from tests.grader.lms.samples import saved
@@ -31,7 +32,8 @@ def test_a_roster_is_read_however_it_was_saved(text, mlkata, course):
     ("text", "encoding", "message"),
     [
         (ROSTER, "cp1252", "not UTF-8 text (see line 3)"),
-        ("PK\x03\x04", "utf-8", "is a workbook"),
+        ("PK\x03\x04", "utf-8", "not a complete zip"),
+        ("Name,ID\nAnn,Teilnehmer/in5\n", "utf-8", "Moodle's worksheet"),
         ("007,Ann Ash\n", "utf-8", "Add a header row"),
         ("id,name\n", "utf-8", "lists no students"),
         ("id,name\n1,Ann Ash\n1,Bo Beck\n", "utf-8", "rows 2 and 3 give '1' to different students"),
@@ -62,3 +64,17 @@ def test_an_unusual_id_column_can_be_named(mlkata, course):
     printed = mlkata("import", saved("a.csv", "Matrikel;Name\n5;Ann\n;Bo\n"), "--id-column", "matrikel", code=1)
     assert list(course.roster()) == ["5"]
     assert "no id (1): Bo" in printed.out
+
+
+def test_a_workbook_with_ids_as_numbers(mlkata, course):
+    book = Workbook()
+    for row in (["Class list"], [], ["Student ID", "Name"], [7, "Ann Ash"], [202100000001.0, "Bo Béck"], ["x1", "Cy"]):
+        book.active.append(row)
+    book.active["A4"].number_format = "000"
+    book.create_sheet("Notes").append(["Nothing here"])
+    book.save("roster.xlsx")
+    mlkata("import", "roster.xlsx")
+    assert list(course.roster()) == ["007", "202100000001", "x1"]
+    book.active.append([10**17, "Di Dunn"])
+    book.save("roster.xlsx")
+    assert "rounded" in mlkata("import", "roster.xlsx", code=2).err

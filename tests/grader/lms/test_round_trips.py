@@ -3,7 +3,6 @@
 Ann is right and on time, Bo has 2 of 6 and is late where the LMS can tell, and Cy hands in nothing.
 """
 
-import re
 import zipfile
 from pathlib import Path
 
@@ -21,8 +20,8 @@ SYSTEMS = {
         "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),HW 1 (61),Current Score\r\n"
         ",,,,,,Manual Posting,\r\n"
         "    Points Possible,,,,,1.00,12.00,(read only)\r\n"
-        '"Ash, Ann",4821,007,aash,A,1.00,<12>,9.5\r\n'
-        '"Béck, Bo",77,8,bb,A,,<2>,\r\n'
+        '"Ash, Ann",4821,007,aash,A,1.00,,9.5\r\n'
+        '"Béck, Bo",77,8,bb,A,,,\r\n'
         '"Cole, Cy",78,9,cc,A,0.00,,\r\n'
         '"Student, Test",79,,f00d,A,,,\r\n',
         "utf-8",
@@ -36,8 +35,8 @@ SYSTEMS = {
         },
         "Identifier,Full name,Email address,Status,Grade,Maximum Grade,"
         "Last modified (submission),Last modified (grade)\n"
-        'Participant 501,Ann Ash,ann@example.edu,Submitted,<"7,5">,"7,50","Sunday, 1 March 2020, 12:59 PM",-\n'
-        'Participant 502,Bo Béck,bo@example.edu,Submitted,<"1,25">,"7,50","Sunday, 1 March 2020, 13:01",-\n'
+        'Participant 501,Ann Ash,ann@example.edu,Submitted,,"7,50","Sunday, 1 March 2020, 12:59 PM",-\n'
+        'Participant 502,Bo Béck,bo@example.edu,Submitted,,"7,50","Sunday, 1 March 2020, 13:01",-\n'
         'Participant 503,Cy Cole,cy@example.edu,No submission,,"7,50",-,-\n',
         "utf-8-sig",
         "Ann Ash_501_assignsubmission_file/ridge-feedback.html",
@@ -50,8 +49,8 @@ SYSTEMS = {
             "HW_1_bb_poging_2020-03-01-13-01-00_ridge.py": PARTLY,
         },
         '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"hw1 [Total Pts: 6 Score] |4410"\n'
-        '"Ash"\t"Ann"\t"a_ash"\t"007"\t"<6>"\n'
-        '"Béck"\t"Bo"\t"bb"\t""\t"<1>"\n'
+        '"Ash"\t"Ann"\t"a_ash"\t"007"\t""\n'
+        '"Béck"\t"Bo"\t"bb"\t""\t""\n'
         '"Cole"\t"Cy"\t"cc"\t"9"\t""\n',
         "utf-16",
         "HW_1_a_ash_attempt_2020-03-01-12-59-00_ridge-feedback.html",
@@ -64,8 +63,8 @@ SYSTEMS = {
             "3302-88 - b123 Bo Beck - Mar 1, 2020 120 PM - ridge.py": PARTLY,
         },
         "OrgDefinedId,Last Name,First Name,hw1 Points Grade <Numeric MaxPoints:6>,End-of-Line Indicator\r\n"
-        "#007,Ash,Ann,<6>,#\r\n"
-        "#b123,Béck,Bo,<1>,#\r\n"
+        "#007,Ash,Ann,,#\r\n"
+        "#b123,Béck,Bo,,#\r\n"
         "#9,Cole,Cy,,#\r\n",
         "utf-8",
         "3301-88 - Ann Ash - Mar 1, 2020 1259 PM/ridge-feedback.html",
@@ -73,27 +72,36 @@ SYSTEMS = {
 }
 
 
-def marked(gradebook, *, filled):
-    """The gradebook with or without the scores that stand in angle brackets."""
-    return re.sub(r'<([\d",]+)>', r"\1" if filled else "", gradebook)
+UPLOADS = {
+    "canvas": "Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (61)\r\n    Points Possible,,,,,12.00\r\n"
+    '"Ash, Ann",4821,007,aash,A,12\r\n"Béck, Bo",77,8,bb,A,2\r\n',
+    "moodle": "Identifier,Full name,Email address,Grade,Last modified (grade)\n"
+    'Participant 501,Ann Ash,ann@example.edu,"7,5",-\nParticipant 502,Bo Béck,bo@example.edu,"1,25",-\n',
+    "blackboard": '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"hw1 [Total Pts: 6 Score] |4410"\n'
+    '"Ash"\t"Ann"\t"a_ash"\t"007"\t"6"\n"Béck"\t"Bo"\t"bb"\t""\t"1"\n',
+    "brightspace": "OrgDefinedId,Last Name,First Name,hw1 Points Grade <Numeric MaxPoints:6>,End-of-Line Indicator\r\n"
+    "#007,Ash,Ann,6,#\r\n#b123,Béck,Bo,1,#\r\n",
+}
 
 
 @pytest.mark.parametrize("with_roster", [True, False])
 @pytest.mark.parametrize("lms", SYSTEMS)
 def test_three_commands(lms, with_roster, mlkata):
     files, gradebook, encoding, page = SYSTEMS[lms]
-    saved("gradebook.csv", marked(gradebook, filled=False), encoding)
+    saved("gradebook.csv", gradebook, encoding)
 
     imported = mlkata("import", "hw1", download(files), *["gradebook.csv"] * with_roster).out
     assert f"({lms.capitalize()}): 2 new" in imported
     assert ("Missing (1)" in imported) == with_roster
+    if lms == "moodle" and not with_roster:
+        assert "No time is known" in imported
+        mlkata("import", "hw1", "gradebook.csv")
+    if lms == "canvas":  # its mark says that work is late, and not by how much
+        mlkata("policy", "hw1", "--undated", "1d")
     mlkata("grade", "hw1", "--jobs", 1)
     mlkata("export", "hw1", "--into", "gradebook.csv", "--feedback", "feedback.zip")
 
-    if lms == "moodle" and not with_roster:
-        assert "nobody is late" in imported
-        gradebook = gradebook.replace("1,25", "2,5")
-    assert Path("gradebook-hw1.csv").read_bytes() == marked(gradebook, filled=True).encode(encoding)
+    assert Path("gradebook-hw1.csv").read_bytes() == UPLOADS[lms].encode(encoding)
     with zipfile.ZipFile("feedback.zip") as bundle:
         assert len(bundle.namelist()) == 2
         assert b"ridge_objective" in bundle.read(page)
