@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.assignment.plan import Plan
 from mlkata.course.folders import restore
+from mlkata.course.lms.staging import STAGE, finish_moves
 from mlkata.course.marks.facts import Removed
 from mlkata.course.marks.store import STORE_FORMAT, Database
 from mlkata.course.privacy import protect, share
@@ -73,6 +74,8 @@ class Course:
             print("Waiting for another mlkata command in this course to finish.", file=sys.stderr)
             self._lock.acquire()
         try:
+            if self._lock.lock_counter == 1 and (self.private / STAGE).is_dir():
+                finish_moves(self)  # an import was killed
             yield
         finally:
             if self._lock.lock_counter == 1:
