@@ -4,13 +4,13 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mlkata.course.assignment.assignment import Assignment
+from mlkata.course.lms.bundle import feedback_prefixes
 from mlkata.course.lms.filling import number_text
-from mlkata.course.lms.ledger import Ledger
 from mlkata.course.marks.mark import Mark, Status
 from mlkata.course.stock.own import Standing
 from mlkata.portable.values import printable
@@ -69,13 +69,11 @@ def as_number(number: float | None) -> str:
     return "" if number is None else number_text(number)
 
 
-def bundle_feedback(assignment: Assignment, students: Iterable[str], path: Path) -> int:
+def bundle_feedback(assignment: Assignment, scores: Mapping[str, float], path: Path) -> int:
     """Zip these students' pages, named as their LMS named their files. Returns how many students had any."""
-    imported = Ledger.read(assignment.course).imported.get(assignment.name, {})
     count = 0
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as bundle:
-        for student in students:
-            prefix = (student in imported and imported[student].prefix) or f"{student}/"
+        for student, prefix in feedback_prefixes(assignment, scores).items():
             pages = [
                 page
                 for topic in assignment.titles
