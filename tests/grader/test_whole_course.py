@@ -289,8 +289,8 @@ def test_sixty_students_from_download_to_upload(tmp_path):
     mlkata("export", "hw1", "--into", tmp_path / "canvas.csv", "--feedback", tmp_path / "feedback.zip", exits=1)
     with (tmp_path / "canvas-hw1.csv").open(newline="", encoding="utf-8") as file:
         uploaded = {row["SIS User ID"]: row["hw1 (77)"] for row in csv.DictReader(file) if row["ID"]}
-    expected = {person.id: person.score for person in people}
-    assert {id: float(text) if text else None for id, text in uploaded.items()} == pytest.approx(expected, abs=0.006)
+    expected = {person.id: person.score for person in people if person.score is not None}
+    assert {id: float(text) for id, text in uploaded.items()} == pytest.approx(expected, abs=0.006)
     with zipfile.ZipFile(tmp_path / "feedback.zip") as bundle:
         pages = [bundle.read(name).decode() for name in bundle.namelist()]
     assert len(pages) == 2 * 56

@@ -95,4 +95,6 @@ def _fill_gradebook(
     say_list("Excused in the LMS, and left so", filled.excused)
     say_list("In the gradebook but not in this course", filled.strangers)
     say_list("Not written, because no row is clearly theirs", filled.without_row)
-    return not filled.without_row
+    for note in filled.notes:
+        say(note)
+    return filled.is_complete

@@ -10,6 +10,7 @@ from mlkata.course.lms.filling import Filled, fill
 from mlkata.course.lms.table import read_table
 from mlkata.course.marks.reading import each_mark
 from mlkata.course.output.scores import Blank, Zeroed, bundle_feedback, final_score, scores_csv
+from mlkata.errors import UserError
 
 _HEADINGS = {
     "missing": "Missing, so left blank (--zero missing gives them 0)",
@@ -44,6 +45,8 @@ class Export:
         table = read_table(into, id_column)
         filled = fill(table, self.assignment, self.scores, column)
         output = output or into.with_stem(f"{into.stem}-{self.assignment.name}")
+        if output.exists() and output.samefile(into):
+            raise UserError(f"The upload has only one column of marks, so it may not replace {into.name}.")
         output.write_bytes(table.encoded())
         return filled, output
 
