@@ -237,7 +237,7 @@ def test_sixty_students_from_download_to_upload(tmp_path):
     mlkata("course", root, "--bank", bank, cwd=tmp_path)
     with (root / "mlkata.toml").open("a") as settings:
         settings.write("call_seconds = 1\n")
-    policy = ["--due", "2020-03-01 23:59 Europe/Berlin", "--late", "10%", "--points", "entropy=5"]
+    policy = ["--due", "2020-03-01 23:59 Europe/Berlin", "--late", "10%", "--undated", "1d", "--points", "entropy=5"]
     mlkata("assign", "hw1", "ridge", "information.entropy", *policy)
     people = make_class(tmp_path, (root / "release/hw1/ridge.ipynb").read_text(encoding="utf-8"))
     by_story = {story: [p for p in people if p.story == story] for story in {p.story for p in people}}

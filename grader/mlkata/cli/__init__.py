@@ -25,7 +25,7 @@ _COMMANDS = {
         "demo": ("demo:demo", "Build and grade a course with a synthetic class."),
         "course": ("course:course", "Make a course folder, adopt an nbgrader one, or share one."),
         "assign": ("teach:assign", "Turn topics or exercises into homework."),
-        "import": ("lms:import_files", "Read a roster or an LMS download."),
+        "import": ("lms:import_files", "Read a roster, an LMS download, times or marks."),
         "grade": ("teach:grade", "Grade an assignment and write feedback."),
         "report": ("report:report", "Write the class report."),
         "export": ("export:export", "Write scores, an LMS gradebook or a feedback bundle."),

@@ -36,7 +36,7 @@ def demo(folder: Path = Path("mlkata-demo"), /, *, students: Size = 30, show: Op
     with claimed(folder):
         out.print(f"Assigning {' and '.join(TOPICS)} to a synthetic class of {students}.\n", soft_wrap=True)
         course = build_course(folder, students)
-        run_grading(course, NAME)
+        run_grading(course, NAME, is_synthetic=True)
         _print_example(out, course.assignment(NAME))
         write_report(course, NAME, show=show)
 

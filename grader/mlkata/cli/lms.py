@@ -11,6 +11,7 @@ from mlkata.course.lms.downloads import Lms
 from mlkata.course.lms.importing import Request, import_all
 from mlkata.course.lms.outcome import STRAYS, UNMATCHED, Outcome
 from mlkata.course.lms.table import read_table
+from mlkata.course.marks.sheet import Sheet
 from mlkata.errors import UserError, unknown
 from mlkata.portable.values import printable
 from mlkata.render.terminal import console
@@ -23,9 +24,11 @@ def import_files(
     match: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
     enrol: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
     remove: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False, consume_multiple=True)] = (),
+    marks: Path | None = None,
+    marker: str = "",
     id_column: str | None = None,
 ) -> int:
-    """Read rosters, LMS downloads and times. Exits with 1 if anything could not be placed.
+    """Read rosters, LMS downloads, times or marks. Exits with 1 if anything could not be placed.
 
     `mlkata import roster.csv`, `mlkata import hw1 submissions.zip gradebook.csv`, or `mlkata import hw1 times.csv`.
 
@@ -44,10 +47,18 @@ def import_files(
         Add everyone who matches no student. For the download of a course with no roster, that is the default.
     remove
         Ids of students to take out of the course. Their work is kept, and a roster that lists them brings them back.
+    marks
+        A table of marks for the assignment, with a column for each question or rubric criterion.
+    marker
+        Who gave those marks, for rows that do not say. By default, you.
     id_column
         The roster's column of student ids, if it has an unusual title.
     """
     course = Course.find()
+    if marks or marker:
+        if not marks or len(files) != 1 or any((lms, match, enrol, remove)):
+            raise UserError("Marks are imported by themselves: mlkata import hw1 --marks marks.csv")
+        return _import_marks(course, files[0], marks, marker, id_column)
     if not files and not remove:
         raise UserError("Name a roster, or an assignment and its download: mlkata import hw1 submissions.zip")
     name, tables, downloads = _sorted_out(course, files)
@@ -58,12 +69,28 @@ def import_files(
             raise UserError(f"--match needs the form WHO=ID, and got '{pair}'.")
         matches.setdefault(who, []).append(student)
     read = [read_table(path, id_column) for path in tables]
+    for table in read if name and not downloads else ():
+        if Sheet(table, course.assignment(name).items).is_about_answers:
+            raise UserError(f"{table.name} seems to hold marks. Use: mlkata import {name} --marks {table.name}")
     outcome = import_all(course, Request(name, read, downloads, lms, timezone or "", matches, enrol, remove))
     _print_outcome(outcome)
     say_list("Removed, with their work kept", remove, stderr=False)
     if downloads:
         say(f"Next: mlkata grade {name}", stderr=False)
     return 1 if outcome.problems else 0
+
+
+def _import_marks(course: Course, name: str, path: Path, marker: str, id_column: str | None) -> int:
+    from mlkata.cli.scores import print_effect
+    from mlkata.course.marks.bulk import import_marks
+
+    outcome = import_marks(course, name, path, marker, id_column)
+    print_effect(name, outcome.settled)
+    left = sum(each.unmarked for each in outcome.settled)
+    say(f"{path.name}: {outcome.marks} marks and {outcome.comments} comments; {left} still to mark.", stderr=False)
+    older = "Not applied, because the answer or its mark has changed since; `mlkata override` sets one all the same"
+    say_list(older, outcome.outdated, stderr=False)
+    return int(bool(outcome.outdated))
 
 
 def _sorted_out(course: Course, arguments: Sequence[str]) -> tuple[str, list[Path], list[Path]]:

@@ -100,7 +100,13 @@ def grade(
 
 
 def run_grading(
-    course: Course, name: str, *, jobs: int | None = None, force: bool = False, scheduler: str | None = None
+    course: Course,
+    name: str,
+    *,
+    jobs: int | None = None,
+    force: bool = False,
+    scheduler: str | None = None,
+    is_synthetic: bool = False,
 ) -> int:
     errors = console(stderr=True)
     columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
@@ -114,7 +120,7 @@ def run_grading(
             scheduler=scheduler,
             on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
-    for shortfall in summary.unconfined if course.settings.confine != "off" else ():
+    for shortfall in summary.unconfined if course.settings.confine != "off" and not is_synthetic else ():
         errors.print(f"{shortfall} It was run all the same, as `confine` in mlkata.toml allows.", soft_wrap=True)
     print_scores(console(), course.assignment(name), summary)
     return int(any(each.status in ("held", "undated") for each in summary.students))

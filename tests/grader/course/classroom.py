@@ -28,7 +28,12 @@ exercises = [
     {name = "average", points = 2, difficulty = "easy"},
     {name = "largest", points = 1, difficulty = "easy"},
 ]
-written = [{name = "why", points = 4, question = "Why divide by $n$?", model_answer = "The model answer."}]
+[[written]]
+name = "why"
+points = 4
+question = "Why divide by $n$?"
+model_answer = "The model answer."
+rubric = [{name = "idea", points = 3, text = "It shares the total out."}, {name = "wording", points = 1}]
 """,
     "solutions/sums.py": '''"""Sums."""
 

@@ -35,7 +35,8 @@ def test_an_unknown_time_leaves_the_score_open_until_a_rule_or_a_time_is_given(c
     assert "--undated on-time" in mlkata("policy", "hw", "--late", "25%")
     assert scores(course) == {"flagged": "undated", "nothing": 0, "punctual": 8, "silent": "undated"}
     assert "flagged,,12,undated" in mlkata("export", "hw", "--zero", "unmarked", exits=1)
-    date_work(course.assignment("hw"), "flagged", PAST + 3 * DAY)
+    for student in ("flagged", "punctual"):
+        date_work(course.assignment("hw"), student, PAST + 3 * DAY)
     assert "silent" in mlkata("policy", "hw", "--undated", "1d")
     assert scores(course) == {"flagged": 2, "nothing": 0, "punctual": 8, "silent": 6}
     mlkata("policy", "hw", "--undated", "on-time")

@@ -23,6 +23,9 @@ class History:
     def attempt(self, files: str) -> Attempt | None:
         return next((each for each in self.all(Attempt)[::-1] if each.files == files), None)
 
+    def first_seen(self, files: str) -> datetime:
+        return min(each.at for each in self.facts if isinstance(each, Attempt | Graded) and each.files == files)
+
     def graded(self, files: str | None = None) -> Graded | None:
         """The latest verdict on these files, or on any."""
         return next((each for each in self.all(Graded)[::-1] if files in (None, each.files)), None)

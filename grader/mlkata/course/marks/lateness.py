@@ -25,15 +25,16 @@ def arrival(history: History, attempt: Attempt) -> tuple[datetime | None, timede
 def lateness_of(policy: Policy, due: datetime | None, history: History, attempt: Attempt) -> Lateness | None:
     time, after_due = arrival(history, attempt)
     extension, is_flagged = history.extension(due), attempt.receipt.flag == "late"
+    if attempt.receipt.flag == "on time" and not attempt.receipt.time:
+        return None  # the LMS knows its own extensions, which a list of times does not
     if time and due:
         return policy.lateness(time - due - extension)
     if after_due is not None:
         return policy.lateness(after_due - extension)
-    if attempt.receipt.flag == "on time" or not (due or is_flagged):
+    if not due and not is_flagged:
         return None
     # It came no later than we first saw it.
-    seen = min(each.at for each in [attempt, *history.all(Attempt)] if each.files == attempt.files)
-    most = seen - due if due else _EVER
+    most = history.first_seen(attempt.files) - due if due else _EVER
     found = policy.lateness_between((timedelta.resolution if is_flagged else -_EVER) - extension, most - extension)
     if found and found.is_open and policy.undated is not None:
         return policy.lateness(min(policy.undated, most) - extension)
