@@ -30,7 +30,7 @@ def test_the_demo_runs_without_fork_on_a_cp1252_console_and_ends_with_the_report
     with chromium() as browser, opened(browser, tmp_path / "my démo/reports/hw1.html", offline=True) as page:
         assert "synthetic-007 and synthetic-014" in page.inner_text("#pairs .pair summary")
         assert re.search(r"synthetic-003.*timed out", page.inner_text("#concerns"))
-        assert "not a complete Jupyter notebook" in page.inner_text("#held-list")
+        assert "not a complete Jupyter notebook" in page.inner_text("#waiting")
         mistake = page.locator("#mistakes .group").first
         mistake.locator("summary").click()
         explanation = mistake.locator("summary").inner_text().splitlines()[-1]

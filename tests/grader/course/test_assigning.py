@@ -76,8 +76,8 @@ def test_exercises_can_change_only_until_work_is_graded(course, mlkata):
 def test_a_question_added_to_the_bank_does_not_block_an_update(course, mlkata):
     hand_in(course, "ann")
     grade(course, "hw")
-    question = '{name = "new", points = 1, question = "New?", model_answer = "Yes."}, '
-    edit(course.root / "../bank/exercises/sums.toml", "written = [", f"written = [{question}")
+    question = 'name = "new"\npoints = 1\nquestion = "New?"\nmodel_answer = "Yes."'
+    edit(course.root / "../bank/exercises/sums.toml", "[[written]]", f"[[written]]\n{question}\n[[written]]")
     assert "12 points" in mlkata("assign", "hw", "--update")
     assert "New?" not in (course.release / "hw/sums.ipynb").read_text()
 

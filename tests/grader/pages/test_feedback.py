@@ -185,7 +185,7 @@ def test_in_print_nothing_is_folded_and_bars_keep_their_colour(course, mlkata, f
 
 def test_a_student_sees_a_rubric_s_points_and_only_markers_its_text(course, mlkata):
     rubric = '[{name = "says_mean", points = 3, text = "It is $1/n$ each."}, {name = "clear", points = 1}]'
-    edit(course.root.parent / "bank/exercises/sums.toml", 'answer."', f'answer.", rubric = {rubric}')
+    edit(course.root.parent / "bank/exercises/sums.toml", "rubric = ", f"rubric = {rubric}  # in place of ")
     mlkata("assign", "hw", "--update")
     hand_in(course, "ann", written="So.")
     mlkata("grade", "hw")
