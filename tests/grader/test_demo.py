@@ -35,7 +35,7 @@ def test_the_demo_runs_without_fork_on_a_cp1252_console_and_ends_with_the_report
         mistake.locator("summary").click()
         explanation = mistake.locator("summary").inner_text().splitlines()[-1]
         mistake.locator(".members a").first.click()
-        assert explanation[1:] in page.inner_text(":target .diagnosis")
+        assert explanation[1:] in page.inner_text("section:has(:target) .diagnosis")
         assert page.problems == []
 
 

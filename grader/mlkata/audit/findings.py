@@ -15,6 +15,8 @@ class Findings:
     faults: dict[tuple[Gate, str], list[str]] = field(default_factory=dict)
     # Shortfalls that stay within the gates' margins.
     remarks: list[str] = field(default_factory=list)
+    # What each optional part that a private topic lacks would add.
+    advice: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
     def fault(self, gate: Gate, subject: str, detail: str = "") -> None:

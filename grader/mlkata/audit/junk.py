@@ -63,7 +63,7 @@ def audit_junk(bank: Bank, topic: Topic, recording: Recording, findings: Finding
             results = [graded(exercise, label, doctor) for label, doctor in _well_formed_answers().items()]
             failed = {check.name for result in results if result for check in result.checks if check.failure}
             failed |= _failed_by_mistakes(recording, exercise)
-            for check in topic.checks[exercise]:
+            for check in recording.exercises[exercise].checks:
                 findings.require(check.name in failed, "complete", f"no well-formed answer fails {check.name}")
 
 

@@ -29,8 +29,9 @@ def audit_mutants(bank: Bank, topic: Topic, recording: Recording, findings: Find
             findings.fault("mutants", "the solution itself is too slow in a worker, so kills would mean nothing")
             return
         for mutant in mutants(topic.solution_tree):
+            if not (affected := [name for name, used in users.items() if mutant.function in used]):
+                continue  # it is one of the contract's assumptions
             findings.counts["mutants"] += 1
-            affected = [name for name, used in users.items() if mutant.function in used]
             if passes(f"{topic.solution}\n{mutant.source}\n", affected):
                 survivors.append(mutant.name)
     for name in equivalent:

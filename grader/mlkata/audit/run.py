@@ -69,4 +69,6 @@ def _audit_topic(bank: Bank, topic: Topic, seeds: range, gates: Collection[Gate]
                 audit_junk(bank, topic, recording, findings, thorough=seed == seeds[0])
         if "mutants" in gates and seed == seeds[0]:
             audit_mutants(bank, topic, recording, findings)
+    for deriver in topic.derivers.values():
+        findings.counts.update({f"edge cases {fate}": count for fate, count in deriver.counts.items()})
     require_most_named(findings)

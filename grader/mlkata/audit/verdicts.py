@@ -12,7 +12,7 @@ LEAST_NAMED = 0.95
 
 def audit_fairness(bank: Bank, topic: Topic, recording: Recording, findings: Findings) -> None:
     findings.counts["correct answers"] += len(recording.exercises)  # recording has tried the solution
-    for path in [topic.path("reference"), *topic.variants]:
+    for path in [*[topic.path("reference")] * topic.has("reference"), *topic.variants]:
         for result in judge(bank, [recording], trusted(topic.name, read_text(path)), carry=False).exercises:
             findings.counts["correct answers"] += 1
             if result.status != "passed":

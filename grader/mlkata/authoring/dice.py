@@ -76,9 +76,9 @@ class Dice:
         if not condition:
             raise Rejected
 
-    def until_accepted(self, build: Callable[["Dice"], T]) -> T:
+    def until_accepted(self, build: Callable[["Dice"], T], throws: int = _MOST_THROWS) -> T:
         """Build again and again until every `require` holds."""
-        for _ in range(_MOST_THROWS - 1):
+        for _ in range(throws - 1):
             try:
                 return build(self)
             except Rejected:
@@ -128,6 +128,8 @@ class Problems:
     """A family of inputs for a check."""
 
     build: Callable[[Dice], Inputs]
+    # How often to try for one problem before giving up.
+    throws: int = _MOST_THROWS
 
     def __call__(self, dice: Dice) -> Inputs:
         """One problem, for a family that is built on another."""
@@ -136,7 +138,7 @@ class Problems:
     def thrown(self, rng: np.random.Generator, *, lean: float | None = None) -> Inputs:
         """A full-size problem, or a tiny one that takes the simplest option with about the probability `lean`."""
         dice = Dice(rng) if lean is None else _TinyDice(_leaning_to_zero(rng, lean))
-        return dice.until_accepted(self.build)
+        return dice.until_accepted(self.build, self.throws)
 
     def strategy(self, *, tiny: bool) -> "SearchStrategy[Inputs]":
         from hypothesis import reject, strategies

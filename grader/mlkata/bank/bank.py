@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from mlkata.bank.contracts import declares_contract
 from mlkata.bank.importing import Importer
+from mlkata.bank.manifest import read_text
 from mlkata.bank.topic import Topic
 from mlkata.errors import UserError, unknown
 
@@ -23,11 +25,13 @@ class Bank:
         self._topics: dict[str, Topic] = {}
         importer = None
         for root in reversed(self.roots):
-            if not (root / "exercises").is_dir():
-                raise UserError(f"{root} is not a bank: it has no exercises folder.")
+            if not (root / "exercises").is_dir() and not (root / "solutions").is_dir():
+                raise UserError(f"{root} is not a bank: it has no solutions or exercises folder.")
             importer = Importer(root, importer)
-            for manifest in (root / "exercises").glob("*.toml"):
-                self._topics[manifest.stem] = Topic(manifest.stem, root, importer)
+            names = {manifest.stem for manifest in (root / "exercises").glob("*.toml")}
+            others = (path for path in (root / "solutions").glob("[!._]*.py") if path.stem not in names)
+            for name in names.union(path.stem for path in others if declares_contract(read_text(path))):
+                self._topics[name] = Topic(name, root, importer)
 
     @classmethod
     def with_builtin(cls, private: Iterable[Path] = ()) -> "Bank":

@@ -32,6 +32,9 @@ class Importer:
                 self._modules[name] = self._load(name)
             return self._modules[name]
 
+    def module_at(self, path: Path) -> ModuleType:
+        return self.module(".".join(path.relative_to(self._root).with_suffix("").parts))
+
     def path(self, name: str) -> Path | None:
         path = self._root / (name.replace(".", "/") + ".py")
         if path.is_file():

@@ -14,16 +14,22 @@ _TEMPLATE = Path(__file__).with_name("template")
 _FOLDERS = ("exercises", "solutions", "reference", "drills", "plots", "tests/hidden", "tests/mistakes")
 
 
-def new_topic(root: Path, name: str, original: Topic | None = None) -> list[Path]:
+def new_topic(root: Path, name: str, original: Topic | None = None, *, one_file: bool = False) -> list[Path]:
     """Write the topic's files into the bank at `root`, which is made if need be, and return them."""
     _require_usable(name)
-    files = _renamed(original, name) if original else _from_template(name)
+    files = (
+        _renamed(original, name)
+        if original
+        else _from_template(_TEMPLATE.with_name("one_file") if one_file else _TEMPLATE, name)
+    )
     if taken := [relative for relative in files if (root / relative).exists()]:
         raise UserError(f"{root / taken[0]} exists already. Choose another name.")
     root.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds solutions
     for relative, text in files.items():
         (root / relative).parent.mkdir(parents=True, exist_ok=True)
         (root / relative).write_text(text, encoding="utf-8", newline="\n")
+    if one_file:
+        return [root / relative for relative in files]
     topic = Bank.with_builtin([root]).topic(name)
     topic.write_stub()
     return sorted({root / relative for relative in files} | {root / "exercises" / f"{name}.py"})
@@ -37,10 +43,10 @@ def _require_usable(name: str) -> None:
         raise UserError(f"'{name}' cannot name a topic, because Python or the bank already uses it.")
 
 
-def _from_template(name: str) -> dict[Path, str]:
+def _from_template(folder: Path, name: str) -> dict[Path, str]:
     return {
-        path.relative_to(_TEMPLATE).with_name(path.stem.replace("example", name)): read_text(path)
-        for path in _TEMPLATE.rglob("*.in")
+        path.relative_to(folder).with_name(path.stem.replace("example", name)): read_text(path)
+        for path in folder.rglob("*.in")
     }
 
 

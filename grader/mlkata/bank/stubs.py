@@ -28,10 +28,15 @@ class Stub:
         return "\n\n\n".join([header, *functions]) + "\n"
 
 
-def generate(source: str, tree: ast.Module, exercises: list[tuple[Exercise, ast.FunctionDef]]) -> Stub:
+def generate(
+    source: str, tree: ast.Module, exercises: list[tuple[Exercise, ast.FunctionDef]], closings: dict[str, str]
+) -> Stub:
     lines = source.split("\n")
     docstring = _docstring_of(tree, lines)
-    functions = {exercise.name: _function(exercise, definition, lines) for exercise, definition in exercises}
+    functions = {
+        exercise.name: _function(exercise, definition, lines, closings[exercise.name])
+        for exercise, definition in exercises
+    }
     return Stub(docstring, _preamble(tree, lines, [definition for _, definition in exercises]), functions)
 
 
@@ -48,17 +53,17 @@ def _docstring_of(node: ast.Module | ast.FunctionDef, lines: list[str]) -> str:
     return source_of(node.body[0], lines) if ast.get_docstring(node) else ""
 
 
-def _function(exercise: Exercise, definition: ast.FunctionDef, lines: list[str]) -> str:
+def _function(exercise: Exercise, definition: ast.FunctionDef, lines: list[str], closing: str) -> str:
     parameters = ", ".join(map(ast.unparse, required_parameters(definition)))
     returns = f" -> {ast.unparse(definition.returns)}" if definition.returns else ""
     signature = f"def {exercise.name}({parameters}){returns}:"
     if len(signature) > _LINE_LENGTH:
         signature = f"def {exercise.name}(\n    {parameters}\n){returns}:"
     docstring = _docstring_of(definition, lines)
-    if exercise.banned:
-        rule = textwrap.fill(f"Not allowed here: {', '.join(exercise.banned)}.", _LINE_LENGTH - 4)
+    rule = textwrap.fill(f"Not allowed here: {', '.join(exercise.banned)}.", _LINE_LENGTH - 4) * bool(exercise.banned)
+    if ending := "\n\n".join(filter(None, [closing, rule])):
         opening = docstring.removesuffix('"""').rstrip() or '    """'
-        docstring = f'{opening}\n\n{textwrap.indent(rule, "    ")}\n    """'
+        docstring = f'{opening}\n\n{textwrap.indent(ending, "    ")}\n    """'
     return "\n".join(filter(None, [signature, docstring, "    raise NotImplementedError"]))
 
 

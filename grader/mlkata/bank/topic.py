@@ -7,7 +7,8 @@ from types import ModuleType
 from typing import TypeVar
 
 from mlkata.authoring.checks import Check
-from mlkata.bank import stubs
+from mlkata.authoring.derived import Deriver
+from mlkata.bank import contracts, stubs
 from mlkata.bank.importing import Importer
 from mlkata.bank.manifest import Exercise, Manifest, read_text, read_toml
 from mlkata.bank.mistakes import Mistake, read_mistakes
@@ -25,18 +26,29 @@ class Topic:
     def path(self, folder: str, suffix: str = ".py") -> Path:
         return self.root / folder / f"{self.name}{suffix}"
 
+    def has(self, folder: str, suffix: str = ".py") -> bool:
+        return self.path(folder, suffix).is_file()
+
     def text(self, folder: str, suffix: str = ".py") -> str:
-        return read_text(self.path(folder, suffix))
+        """Only the solution must be there. It stands in for a missing reference, and any other part is empty."""
+        folder = self._or_solution(folder)
+        return read_text(self.path(folder, suffix)) if folder == "solutions" or self.has(folder, suffix) else ""
 
     def module(self, folder: str) -> ModuleType:
-        return self.importer.module(f"{folder.replace('/', '.')}.{self.name}")
+        return self.importer.module(f"{self._or_solution(folder).replace('/', '.')}.{self.name}")
+
+    def _or_solution(self, folder: str) -> str:
+        return "solutions" if folder == "reference" and not self.has(folder) else folder
 
     def declared(self, folder: str, kind: type[T]) -> list[T]:
         """The checks, drills or pictures that this topic's module in a folder declares, in file order."""
-        return [value for value in vars(self.module(folder)).values() if isinstance(value, kind)]
+        values = vars(self.module(folder)).values() if self.has(folder) else ()
+        return [value for value in values if isinstance(value, kind)]
 
     @cached_property
     def manifest(self) -> Manifest:
+        if not self.has("exercises", ".toml"):
+            return contracts.manifest_of(self.name, self.solution_tree)
         return read_toml(self.path("exercises", ".toml"), Manifest)
 
     @cached_property
@@ -54,7 +66,7 @@ class Topic:
 
     @property
     def lesson(self) -> str:
-        return self.text("exercises", ".md")
+        return self.text("exercises", ".md") or f"# {self.manifest.title}\n\nEach docstring says what to write.\n"
 
     @cached_property
     def solution(self) -> str:
@@ -80,24 +92,32 @@ class Topic:
     def stub(self) -> stubs.Stub:
         """Generated from the solution, whatever exercises/<topic>.py holds."""
         exercises = [(exercise, self.definition(name)) for name, exercise in self.exercises.items()]
-        return stubs.generate(self.solution, self.solution_tree, exercises)
+        closings = {name: contracts.closing_of(self, name) for name in self.exercises}
+        return stubs.generate(self.solution, self.solution_tree, exercises, closings)
 
     @property
     def has_current_stub(self) -> bool:
         return self.path("exercises").is_file() and self.text("exercises") == self.stub.module()
 
     def write_stub(self) -> None:
+        self.path("exercises").parent.mkdir(exist_ok=True)
         self.path("exercises").write_text(self.stub.module(), encoding="utf-8", newline="\n")
 
     @cached_property
+    def derivers(self) -> dict[str, Deriver]:
+        return contracts.derivers(self)
+
+    @cached_property
     def checks(self) -> dict[str, list[Check]]:
-        """Each exercise's checks, public ones first."""
+        """Each exercise's checks: the public ones, the rest of the core, and then the edges."""
         found: dict[str, list[Check]] = {name: [] for name in self.exercises}
-        for check in sorted(self.declared("tests/hidden", Check), key=lambda check: check.kind != "public"):
+        for check in self.declared("tests/hidden", Check):
             if check.exercise not in found:
                 raise BankError(f"tests/hidden/{self.name}.py: {check.name} checks no exercise of this topic.")
             found[check.exercise].append(check)
-        return found
+        for name, deriver in self.derivers.items():
+            found[name] += list(deriver.checks(found[name]))
+        return {name: sorted(own, key=lambda each: (each.kind != "public", each.tier)) for name, own in found.items()}
 
     @cached_property
     def mistakes(self) -> list[Mistake]:

@@ -14,6 +14,7 @@ from rich.console import Console
 from mlkata import audit as auditing
 from mlkata.audit.findings import Findings, Gate
 from mlkata.bank import Bank, builtin_root, scaffold
+from mlkata.cli.options import Flag
 from mlkata.errors import UserError, unknown
 from mlkata.origin import is_handed_in
 from mlkata.render.terminal import console
@@ -48,6 +49,7 @@ def new_topic(
     /,
     *,
     original: Annotated[str | None, Parameter(name="--from")] = None,
+    one_file: Flag = False,
     bank: Path | None = None,
 ) -> None:
     """Start a topic in a private bank. It passes the audit as it stands.
@@ -58,16 +60,23 @@ def new_topic(
         The new topic's name. With --from it may be left out, and the copy then hides the original.
     original
         Copy this built-in topic instead of a one-exercise example.
+    one_file
+        Start from a solution and its contract alone.
     bank
         The bank's folder, made if need be. By default the current folder if it is a bank, else ./bank.
     """
     if not (name := name or original):
         raise UserError("Give the new topic a name, or copy one with --from TOPIC.")
+    if one_file and original:
+        raise UserError("--from copies all of a topic's files, so it cannot go with --one-file.")
     root = bank or _nearby_bank() or _USUAL_FOLDER
-    for path in scaffold.new_topic(root, name, Bank.with_builtin().topic(original) if original else None):
+    for path in scaffold.new_topic(
+        root, name, Bank.with_builtin().topic(original) if original else None, one_file=one_file
+    ):
         print(path)
     option = f" --bank {shlex.quote(str(root))}"
-    print(f"\nEdit these, then run `mlkata build{option}` and `mlkata audit {name}{option}`.")
+    steps = "Edit it, then run" if one_file else f"Edit these, then run `mlkata build{option}` and"
+    print(f"\n{steps} `mlkata audit {name}{option}`.")
     print(f"To set it as homework: mlkata assign NAME {name}{option}")
 
 
@@ -145,6 +154,8 @@ def _print_findings(out: Console, findings: Findings) -> None:
             out.print(textwrap.indent(shortest[:_LONGEST_DETAIL], " " * 6), soft_wrap=True)
     for remark in findings.remarks:
         out.print(f"  {remark}", style="yellow", soft_wrap=True)
+    for advice in findings.advice:
+        out.print(f"  optional: {advice}", style="dim", soft_wrap=True)
 
 
 def _figures(counts: Counter[str]) -> str:
@@ -153,6 +164,7 @@ def _figures(counts: Counter[str]) -> str:
         "correct answers": "{false failures} false failures in {correct answers} correct answers",
         "mistakes tried": "of {mistakes tried} mistakes tried, {mistakes caught} caught, "
         "{mistakes named} named and {mistakes misnamed} misnamed",
+        "edge cases tried": "{edge cases dropped} of {edge cases tried} edge cases dropped as unfair",
         "mutants": "of {mutants} mutants, {mutants killed} killed and {mutants equivalent} equivalent",
         "concept questions": "{by-hand generators} by-hand generators, {concept questions} concept questions",
     }

@@ -74,7 +74,9 @@ def _public_part(topic: Topic, recorded: RecordedExercise) -> dict[str, Any]:
     return {
         "parameters": topic.parameters(recorded.name),
         "banned": topic.exercises[recorded.name].banned,
-        "checks": [(c.name, c.description, sources[c.name], list(map(_case, cases[c.name]))) for c in public],
+        "checks": [
+            (c.name, c.description, c.source or sources[c.name], list(map(_case, cases[c.name]))) for c in public
+        ],
         "mistakes": mistakes,
     }
 

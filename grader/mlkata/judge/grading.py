@@ -147,8 +147,9 @@ class _Trial:
         shown = result.first_failure
         if self.shrink_seed is not None and shown and shown.failure and shown.failure.calls:
             index = result.checks.index(shown)
+            check = next(each for each in self.topic.checks[task.name] if each.name == shown.name)
             case, failed = next(iter(runs[index].failed.items()))
-            runs[index].failed[case] = shrunk(replay, self.topic.checks[task.name][index], failed, self.shrink_seed)
+            runs[index].failed[case] = shrunk(replay, check, failed, self.shrink_seed)
             # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
             result = replace(result, checks=scored(task, runs, []).checks)
         notes = [_CHANGED_ARGUMENTS] if replay.changed_arguments else []

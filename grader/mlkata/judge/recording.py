@@ -49,10 +49,9 @@ def record_exercise(
         return previous
     kept = {check.version: check for check in previous.checks} if previous else {}
     checks = [
-        kept.get(check_version(topic, check.name)) or _record_check(topic, check, seed)
-        for check in topic.checks[exercise]
+        kept.get(check_version(topic, check)) or _record_check(topic, check, seed) for check in topic.checks[exercise]
     ]
-    recorded = RecordedExercise(exercise, version, checks, [])
+    recorded = RecordedExercise(exercise, version, [check for check in checks if check.cases], [])
     runs = Replay(topic, exercise, trusted(topic.name, topic.solution)).all_checks(recorded, keep_reference=True)
     _require_passed(topic, exercise, seed, runs)
     if mistakes:
@@ -67,8 +66,11 @@ def trusted(topic: str, source: str) -> InProcess:
 
 
 def _require_gradable(topic: Topic, exercise: str) -> None:
-    if not any(check.kind == "pin" for check in topic.checks[exercise]):
-        raise BankError(f"{topic.name}.{exercise} has no pinning check, so no answer could earn a point.")
+    if not any((check.kind, check.tier) == ("pin", "core") for check in topic.checks[exercise]):
+        raise BankError(
+            f"{topic.name}.{exercise} has no pinning check, so no answer could earn a point. "
+            f"Write one, or give the contract a kind for each of: {', '.join(topic.parameters(exercise))}."
+        )
     for shortcut in topic.exercises[exercise].banned:
         try:
             python_function(shortcut)
@@ -83,11 +85,12 @@ def _record_check(topic: Topic, check: Check, seed: int) -> RecordedCheck:
         raise BankError(
             f"Drawing cases for {topic.name}.{check.name} broke: {topic.importer.located(error)}"
         ) from error
-    if not cases:
+    # A contract offers every edge to every exercise, and some have no fair case.
+    if not cases and not check.phrase:
         raise BankError(f"{topic.name}.{check.name} has no cases: every drawn problem was rejected.")
     for case in cases:
         case.calls = _independent_calls(topic, check, case)
-    return RecordedCheck(check.name, check_version(topic, check.name), cases)
+    return RecordedCheck(check.name, check_version(topic, check), cases)
 
 
 class _Unknown:

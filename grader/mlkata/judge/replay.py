@@ -73,8 +73,9 @@ class Replay:
 
     def all_checks(self, recorded: RecordedExercise, *, keep_reference: bool = False) -> list[CheckRun]:
         """Every check on every case, up to the first final fault."""
-        checks = self._topic.checks[self._exercise]
-        if [check.name for check in checks] != [check.name for check in recorded.checks]:
+        names = [check.name for check in recorded.checks]
+        checks = [check for check in self._topic.checks[self._exercise] if check.name in names or not check.phrase]
+        if [check.name for check in checks] != names:
             raise BankError(f"The cases of {self._topic.name}.{self._exercise} were recorded for other checks.")
         self._runner.begin_exercise()
         sent_ahead = iter(

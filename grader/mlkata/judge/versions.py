@@ -6,6 +6,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from mlkata.authoring.checks import Check
 from mlkata.bank import Topic
 from mlkata.bank.files import data_files
 from mlkata.bank.manifest import read_text
@@ -19,13 +20,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def check_version(topic: Topic, check: str) -> str:
+def check_version(topic: Topic, check: Check) -> str:
     """Changes with the check, what it uses in its own file, the modules imported there, and the reference."""
-    return digest(_own_code(topic.text("tests/hidden"), check), _shared_code(topic))
+    if check.source or check.phrase:  # a contract made it, from the solution and whatever the variants pass
+        made_from = [topic.solution, topic.text("tests/hidden"), *map(read_text, topic.variants)]
+        return digest(check.name, check.source, made_from, _shared_code(topic))
+    return digest(_own_code(topic.text("tests/hidden"), check.name), _shared_code(topic))
 
 
 def exercise_version(topic: Topic, exercise: str) -> str:
-    checks = [check_version(topic, check.name) for check in topic.checks[exercise]]
+    checks = [check_version(topic, check) for check in topic.checks[exercise]]
     mistakes = [mistake for mistake in topic.mistakes if mistake.exercise == exercise]
     # These decide what may be carried forward.
     earlier = list(topic.exercises)[: list(topic.exercises).index(exercise) + 1]

@@ -100,11 +100,12 @@ def as_dict(answer: Any, keys: tuple[Any, ...] = (), what: str = _ANSWER) -> dic
     return answer
 
 
-def expect_close(answer: Any, expected: Any, what: str = _ANSWER, *, rtol: float = 1e-4, atol: float = 1e-5) -> None:
+def expect_close(answer: Any, expected: Any, what: str = _ANSWER, *, rtol: float = 1e-4, atol: Any = 1e-5) -> None:
     """Fail unless the answer has the expected form and values. Tuples and dicts are compared part by part.
 
     An entry may be off by atol + rtol * (its own size + a tenth of the largest entry's), since rounding in
-    large entries spills into small ones. The defaults admit float32 and guards such as `+ 1e-7`.
+    large entries spills into small ones. The defaults admit float32 and guards such as `+ 1e-7`. For an answer
+    with parts, `atol` may be a tuple.
     """
     if isinstance(expected, float | int | np.number):
         number = as_number(answer, what, finite=False)
@@ -121,7 +122,8 @@ def expect_close(answer: Any, expected: Any, what: str = _ANSWER, *, rtol: float
             expect_close(found[key], part, f"key {show(key)} of {what}", rtol=rtol, atol=atol)
     elif isinstance(expected, list | tuple):
         for index, (given, part) in enumerate(zip(as_list(answer, len(expected), what), expected)):
-            expect_close(given, part, f"part {index} of {what}", rtol=rtol, atol=atol)
+            own_atol = atol[index] if isinstance(atol, tuple) else atol
+            expect_close(given, part, f"part {index} of {what}", rtol=rtol, atol=own_atol)
     elif type(answer) is not type(expected) or answer != expected:
         raise _differs(answer, expected, what)
 

@@ -9,7 +9,7 @@ import numpy as np
 from .attempt import Attempt
 from .diagnosis import Failures, outcomes
 from .faults import FINAL, Fault
-from .result import CheckKind
+from .result import CheckKind, Tier
 
 
 class Described(Protocol):
@@ -21,6 +21,8 @@ class Described(Protocol):
     def description(self) -> str: ...
     @property
     def kind(self) -> CheckKind: ...
+    @property
+    def tier(self) -> Tier: ...
 
 
 Check = TypeVar("Check", bound=Described)

@@ -5,6 +5,8 @@ from typing import Literal
 
 Status = Literal["passed", "failed", "not_attempted", "error", "timeout"]
 CheckKind = Literal["public", "pin", "invariant"]
+# Core checks see ordinary inputs, and edges see corners.
+Tier = Literal["core", "edge"]
 Cause = Literal["wrong", "exception", "unwritten", "rule", "syntax", "memory", "crash", "timeout"]
 
 
@@ -56,6 +58,7 @@ class CheckResult:
     kind: CheckKind
     status: Literal["passed", "failed", "skipped"]
     failure: Failure | None = None
+    tier: Tier = "core"
 
 
 @dataclass(frozen=True)
@@ -89,8 +92,11 @@ class ExerciseResult:
 
     @property
     def first_failure(self) -> CheckResult | None:
-        """The failed check that is best to show: the one with the shortest input."""
+        """The failed check that is best to show: that with the shortest input, and an edge only if the core holds."""
         failed = [check for check in self.checks if check.failure]
+        failed = [
+            each for each in failed if each.failure and (each.tier == "core" or each.failure.cause == "rule")
+        ] or failed
         return min(failed, key=_input_length, default=None)
 
 

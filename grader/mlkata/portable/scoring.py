@@ -15,6 +15,7 @@ from .values import printable, show
 
 _CASES_IN_A_BEHAVIOUR = 4
 _RESERVED_SHARE = 0.25
+_CORE_SHARE = 0.75
 
 
 class Task(NamedTuple):
@@ -31,7 +32,9 @@ class Task(NamedTuple):
 
 def unwritten(task: Task) -> ExerciseResult:
     """The result for a function that is missing, still a stub, or lost to an error where it is defined."""
-    checks = [CheckResult(check.name, check.description, check.kind, "skipped") for check in task.checks]
+    checks = [
+        CheckResult(check.name, check.description, check.kind, "skipped", None, check.tier) for check in task.checks
+    ]
     failure = _definition_failure(task, task.name)
     if failure:
         checks[0] = replace(checks[0], status="failed", failure=failure)
@@ -48,7 +51,7 @@ def scored(task: Task, runs: list[CheckRun], known: Iterable[tuple[NamedMistake,
         return result
     failures = failures_in(runs)
     # Nothing counts without a passed pin, or with a broken rule.
-    has_evidence = any(run.passed and run.check.kind == "pin" for run in runs)
+    has_evidence = any(run.passed and (run.check.kind, run.check.tier) == ("pin", "core") for run in runs)
     earns = has_evidence and not any(fault.cause == "rule" for fault in faults_in(runs))
     return replace(
         result,
@@ -60,9 +63,12 @@ def scored(task: Task, runs: list[CheckRun], known: Iterable[tuple[NamedMistake,
 
 
 def partial_credit(points: float, checks: Sequence[CheckResult]) -> float:
-    """Checks weigh the same. Rounding is down, so that only a pass earns everything."""
-    passed = sum(check.status == "passed" for check in checks)
-    return math.floor(100 * points * passed / len(checks) + 1e-9) / 100
+    """An answer that is right on ordinary inputs beats any that is not. Rounding is down, so only a pass earns all."""
+    core, edges = ([check.status == "passed" for check in checks if check.tier == tier] for tier in ("core", "edge"))
+    share = sum(core) / len(core)
+    if edges:
+        share = _CORE_SHARE * share + (1 - _CORE_SHARE) * all(core) * sum(edges) / len(edges)
+    return math.floor(100 * points * share + 1e-9) / 100
 
 
 def _status(result: ExerciseResult) -> Status:
@@ -79,11 +85,13 @@ def _is_own_stub(problem: object, exercise: str) -> bool:
 def _check_result(task: Task, run: CheckRun) -> CheckResult:
     check = run.check
     if not run.failed:
-        return CheckResult(check.name, check.description, check.kind, "passed" if run.finished else "skipped")
+        return CheckResult(
+            check.name, check.description, check.kind, "passed" if run.finished else "skipped", None, check.tier
+        )
     first, *_, last = [*run.failed] * 2
     shown = last if is_final(run.failed[last].problem) else first
     failure = replace(_failure(task, run.failed[shown]), safe_to_show=_safe_to_show(run, shown))
-    return CheckResult(check.name, check.description, check.kind, "failed", failure)
+    return CheckResult(check.name, check.description, check.kind, "failed", failure, check.tier)
 
 
 def _safe_to_show(run: CheckRun, shown: int) -> Literal["all", "input", "nothing"]:

@@ -15,7 +15,7 @@ from .diagnosis import Failures
 from .expect import Mismatch, expect_close
 from .reach import reachable
 from .replay import replay
-from .result import CheckKind, ExerciseResult, NamedMistake
+from .result import CheckKind, ExerciseResult, NamedMistake, Tier
 from .rules import Namespace
 from .scope import Kernel
 from .scoring import Task, scored, unwritten
@@ -54,6 +54,7 @@ class _Check(NamedTuple):
     description: str
     function: Callable[..., None]
     kind: CheckKind = "public"
+    tier: Tier = "core"
 
 
 class SelfCheck:

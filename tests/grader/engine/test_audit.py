@@ -40,13 +40,22 @@ def test_new_topic_passes_as_it_stands(mlkata):
     assert Path("bank").stat().st_mode & 0o077 == 0
 
 
+def test_hints_are_optional_only_in_a_private_bank(mlkata, monkeypatch):
+    mlkata("new-topic", "means")
+    edit("exercises/means.toml", '    "A weight of 2', '#    "A weight of 2')
+    code, output = mlkata("audit", "--only", "complete")
+    assert (code, "optional: no three hints for weighted_mean" in output) == (0, True)
+    monkeypatch.setattr("mlkata.audit.complete.builtin_root", Path("bank").resolve)
+    code, output = mlkata("audit", "--only", "complete")
+    assert (code, "no three hints for weighted_mean" in output) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "finding"),
     [
         (SOLUTION, "need not sum", "seldom sum", "out of date: run `mlkata build`"),
         (SOLUTION, "np.sum(weights)", "len(x)", "The solution fails means.mean_examples"),
         (SOLUTION, "    return", "    if len(x) > 19:\n        x = -x\n    return", "without `if len(x) > 19`"),
-        ("exercises/means.toml", '    "A weight of 2', '#    "A weight of 2', "needs three hints"),
         ("exercises/means.toml", "points = 2", "points = two", "exercises/means.toml: Invalid value"),
         ("exercises/means.toml", "banned =", 'requires = ["rigde.ridge"]\nbanned =', "Did you mean 'ridge'?"),
         ("exercises/means.toml", "np.average", "np.tanh", "cannot ban np.tanh"),

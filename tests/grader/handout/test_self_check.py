@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from mlkata.bank import Bank, builtin_root
+from mlkata.bank import Bank, builtin_root, scaffold
 from mlkata.handout import source_notebook
 from mlkata.handout.packing import setup_source
 from mlkata.judge import InProcess, record
@@ -155,3 +155,12 @@ def test_a_demo_rebinds_no_name_and_the_last_cell_repeats_every_self_check(capsy
     printed = capsys.readouterr().out
     assert "validation melons" in printed
     assert printed.count("✓") == len(topic.exercises)
+
+
+def test_a_contract_gives_a_handout_its_examples(tmp_path):
+    (path,) = scaffold.new_topic(tmp_path / "bank", "kmeans", None, one_file=True)
+    topic = Bank([tmp_path / "bank"]).topic("kmeans")
+    setup = setup_source(topic, record(topic, seed=1), Limits())
+    right = "import numpy as np\ndef " + path.read_text().partition("\ndef ")[2]
+    for source, status in [(right, "passed"), (right.replace("argmin", "argmax"), "failed")]:
+        assert kernel(setup, source)["self_check"].result("nearest_centres").status == status
