@@ -62,8 +62,9 @@ def _function(exercise: Exercise, definition: ast.FunctionDef, lines: list[str],
     docstring = _docstring_of(definition, lines)
     rule = textwrap.fill(f"Not allowed here: {', '.join(exercise.banned)}.", _LINE_LENGTH - 4) * bool(exercise.banned)
     if ending := "\n\n".join(filter(None, [closing, rule])):
-        opening = docstring.removesuffix('"""').rstrip() or '    """'
-        docstring = f'{opening}\n\n{textwrap.indent(ending, "    ")}\n    """'
+        opening = (ast.get_docstring(definition, clean=False) or "").rstrip()
+        text = f"{opening}\n\n{textwrap.indent(ending, '    ')}\n    "
+        docstring = "    " + ast.unparse(ast.Module([ast.Expr(ast.Constant(text))], []))
     return "\n".join(filter(None, [signature, docstring, "    raise NotImplementedError"]))
 
 

@@ -77,7 +77,7 @@ class Topic:
         try:
             return ast.parse(self.solution)
         except SyntaxError as error:
-            raise BankError(f"solutions/{self.name}.py, line {error.lineno}: {error.msg}") from error
+            raise BankError(f"solutions/{self.name}.py, line {error.lineno or 1}: {error.msg}") from error
 
     def definition(self, exercise: str) -> ast.FunctionDef:
         for statement in self.solution_tree.body:

@@ -154,6 +154,13 @@ def test_a_stub_states_the_contract_and_hides_it(tmp_path):
     assert re.search(".*".join(map(re.escape, order)), words)
 
 
+@pytest.mark.parametrize("typed", ['"""{}"""  ', "'''{}'''", '"{}"', 'r"""{}"""  # why'])
+def test_any_docstring_is_continued(tmp_path, typed):
+    source = STATISTICS.replace('"""Subtract the mean."""', typed.format("Subtract the mean."))
+    exec(bank_of(tmp_path, source).topic("stats").stub.module(), stub := {})
+    assert re.match(r"Subtract the mean\.\s+>>> centred", stub["centred"].__doc__)
+
+
 def test_a_parameter_without_a_kind_is_named(tmp_path):
     topic = bank_of(tmp_path, STATISTICS.replace("def variance(y)", "def variance(y, ddof)")).topic("stats")
     with pytest.raises(BankError, match=r"stats\.variance .* a kind for each of: y, ddof"):
