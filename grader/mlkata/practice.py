@@ -190,4 +190,5 @@ def session_for(
     """A worker with these topics loaded, and those of `also_graded` that they import."""
     imported = Outline(submission, {}).with_imports(topics)
     graded = [module for module in imported if module in topics or module in also_graded]
-    return Session(launcher, Outline(submission, {topic: bank.topic(topic).exercises for topic in graded}))
+    exercises = {topic: bank.topic(topic).exercises for topic in graded}
+    return Session(launcher, Outline(submission, exercises, bank.supplies(graded)))

@@ -80,8 +80,10 @@ class Plan(msgspec.Struct, frozen=True):
     modules: dict[str, list[Step]]
     packages: list[str]
     topics: list[str]
-    # Handed-in files that the code names, for its working folder.
+    # For its working folder: the topics' data, and handed-in files that the code names.
     files: dict[str, bytes]
+    # The installed packages that it may import besides NumPy.
+    allowed: tuple[str, ...] = ()
 
     def listings(self) -> dict[str, list[str]]:
         """Each place's lines as they are run, blank where no statement stands."""

@@ -23,7 +23,7 @@ def audit_completeness(bank: Bank, topic: Topic, recording: Recording, findings:
         topic.has_current_stub or not topic.has("exercises"),
         f"exercises/{topic.name}.py is out of date: run `mlkata build`",
     )
-    result = judge(bank, [recording], InProcess.trusted(topic.name, topic.stub.module()))
+    result = judge(bank, [recording], InProcess.trusted(topic.name, topic.stub.module(), topic.supplies))
     require({e.status for e in result.exercises} == {"not_attempted"}, "the stub does not count as not attempted")
     require(len(topic.exercises) == len(topic.manifest.exercises), "an exercise is listed twice")
     for lack, gain in _optional_parts(topic):
@@ -105,6 +105,6 @@ def _lesson_gaps(topic: Topic) -> list[str]:
     texts = [topic.lesson, *(text for q in topic.manifest.written for text in (q.question, q.model_answer))]
     gaps = [f"cannot typeset {error}" for text in texts for error in mathematics_errors(text)]
     if code := "\n".join(_PYTHON_FENCE.findall(topic.lesson)):
-        notes = InProcess.trusted(topic.name, f"{topic.solution}\n{code}").loaded.notes
+        notes = InProcess.trusted(topic.name, f"{topic.solution}\n{code}", topic.supplies).loaded.notes
         gaps += [f"the lesson's code fails: {note.partition(': ')[2]}" for note in notes[:1]]
     return gaps

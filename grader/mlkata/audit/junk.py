@@ -24,7 +24,7 @@ class _Doctored(InProcess):
     """The solution, with every answer passed through `doctor`."""
 
     def __init__(self, topic: Topic) -> None:
-        super().__init__(outline_of(topic.name, topic.solution))
+        super().__init__(outline_of(topic.name, topic.solution, supplies=topic.supplies))
         self.doctor: Doctor = lambda arguments, right: right
         self._right: dict[tuple[str, bytes], bytes] = {}
 
@@ -53,7 +53,7 @@ def audit_junk(bank: Bank, topic: Topic, recording: Recording, findings: Finding
             return None
 
     for exercise in recording.exercises:
-        for label, doctor in _lazy_answers(len(topic.parameters(exercise))).items():
+        for label, doctor in _lazy_answers(0 if exercise in topic.classes else len(topic.parameters(exercise))).items():
             findings.counts["lazy answers"] += 1
             if (result := graded(exercise, label, doctor)) and (verdict := _undeserved(result, label)):
                 findings.fault("sharp", f"{exercise}: {label} {verdict}", f"seed {recording.seed}")

@@ -22,7 +22,7 @@ def audit_mutants(bank: Bank, topic: Topic, recording: Recording, findings: Find
     with Launcher("if possible") as launcher:
 
         def passes(source: str, exercises: list[str]) -> bool:
-            with Session(launcher, outline_of(topic.name, source, topic.exercises), _LIMITS) as session:
+            with Session(launcher, outline_of(topic.name, source, topic.exercises, topic.supplies), _LIMITS) as session:
                 return all(judge(bank, [recording.only([name])], session).passed for name in exercises)
 
         if not passes(topic.solution, list(topic.exercises)):

@@ -42,21 +42,25 @@ _LARGEST_MUTATED = 20
 class Mutant(NamedTuple):
     name: str
     function: str
-    # The mutated function alone. Put after the solution, it replaces the original.
+    # The mutated function or class alone. Put after the solution, it replaces the original.
     source: str
 
 
 def mutants(tree: ast.Module) -> Iterator[Mutant]:
     seen: Counter[str] = Counter()
     for function in tree.body:
-        if not isinstance(function, ast.FunctionDef):
+        if not isinstance(function, ast.FunctionDef | ast.ClassDef):
             continue
+        # A class below may inherit from this one, so it is defined again too.
+        below = tree.body[tree.body.index(function) + 1 :] if isinstance(function, ast.ClassDef) else []
+        heirs = [node for node in below if isinstance(node, ast.ClassDef) and node.bases]
         for node in list(_nodes(function)):
             for replacement in _replacements(node):
                 name = f"{function.name}: {_label(function, node, replacement)}"
                 seen[name] += 1
                 suffix = f" #{seen[name]}" if seen[name] > 1 else ""
-                yield Mutant(name + suffix, function.name, ast.unparse(_with(function, node, replacement)))
+                source = "\n".join(map(ast.unparse, [_with(function, node, replacement), *heirs]))
+                yield Mutant(name + suffix, function.name, source)
 
 
 def _nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -105,7 +109,7 @@ def _with(root: ast.AST, node: ast.AST, replacement: ast.AST) -> ast.AST:
     return copy.deepcopy(root, {id(node): replacement})
 
 
-def _label(function: ast.FunctionDef, node: ast.AST, replacement: ast.AST) -> str:
+def _label(function: ast.stmt, node: ast.AST, replacement: ast.AST) -> str:
     if isinstance(node, ast.If):
         return f"without `if {ast.unparse(node.test)}`"
     shown = node

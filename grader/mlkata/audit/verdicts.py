@@ -13,7 +13,8 @@ LEAST_NAMED = 0.95
 def audit_fairness(bank: Bank, topic: Topic, recording: Recording, findings: Findings) -> None:
     findings.counts["correct answers"] += len(recording.exercises)  # recording has tried the solution
     for path in [*[topic.path("reference")] * topic.has("reference"), *topic.variants]:
-        for result in judge(bank, [recording], trusted(topic.name, read_text(path)), carry=False).exercises:
+        runner = trusted(topic.name, read_text(path), topic.supplies)
+        for result in judge(bank, [recording], runner, carry=False).exercises:
             findings.counts["correct answers"] += 1
             if result.status != "passed":
                 findings.counts["false failures"] += 1
@@ -24,7 +25,7 @@ def audit_fairness(bank: Bank, topic: Topic, recording: Recording, findings: Fin
 def audit_mistakes(bank: Bank, topic: Topic, recording: Recording, findings: Findings) -> None:
     seed = f"seed {recording.seed}"
     for mistake in topic.mistakes:
-        runner = trusted(topic.name, mistake.applied_to(topic.solution))
+        runner = trusted(topic.name, mistake.applied_to(topic.solution), topic.supplies)
         (result,) = judge(bank, [recording.only([mistake.exercise])], runner).exercises
         subject = f"the mistake {mistake.named.id}"
         findings.counts["mistakes tried"] += 1

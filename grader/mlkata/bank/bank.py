@@ -9,6 +9,7 @@ from mlkata.bank.importing import Importer
 from mlkata.bank.manifest import read_text
 from mlkata.bank.topic import Topic
 from mlkata.errors import UserError, unknown
+from mlkata.submission.supplies import Supplies
 
 
 def builtin_root() -> Path:
@@ -56,6 +57,10 @@ class Bank:
         if name not in self._topics:
             raise unknown("topic", name, self.names)
         return self._topics[name]
+
+    def supplies(self, topics: Iterable[str], packages: Iterable[str] = ()) -> Supplies:
+        """What answers to these topics are given, with any further packages."""
+        return Supplies.joined((self.topic(name).supplies for name in topics), packages)
 
     def select(self, choices: Iterable[str]) -> dict[str, list[str]]:
         """Exercise names by topic, in teaching order, for choices such as `ridge` and `svm.hinge_loss`."""

@@ -59,7 +59,7 @@ def derivers(topic: "Topic") -> dict[str, Deriver]:
         )
         for contract in contracts[:1]
         for name in topic.exercises
-        if topic.parameters(name) and set(topic.parameters(name)) <= contract.kinds.keys()
+        if name not in topic.classes and topic.parameters(name) and set(topic.parameters(name)) <= contract.kinds.keys()
     }
 
 

@@ -55,6 +55,10 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     position: float
     exercises: list[Exercise]
     written: list[WrittenQuestion] = []
+    # What answers may use besides NumPy, such as "scikit-learn".
+    packages: list[str] = []
+    # Files in the bank's `data` folder, which answers load by name.
+    data: list[str] = []
 
 
 class ConceptQuestion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

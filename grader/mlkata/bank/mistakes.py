@@ -1,6 +1,7 @@
-"""Known mistakes, read as source: each is a function to put in place of one in the solution."""
+"""Known mistakes, read as source: each is a function or class to put in place of one in the solution."""
 
 import ast
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,7 +29,11 @@ def read_mistakes(topic: str, source: str, exercises: Collection[str]) -> list[M
     except SyntaxError as error:
         raise BankError(f"tests/mistakes/{topic}.py, line {error.lineno}: {error.msg}") from error
     lines = source.split("\n")
-    marked = {node: name for node in statements if isinstance(node, ast.FunctionDef) and (name := _marked_for(node))}
+    marked = {
+        node: name
+        for node in statements
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and (name := _marked_for(node))
+    }
     helpers = [node for node in statements if node not in marked and not _imports_solution_or_engine(node, topic)]
     mistakes = []
     for node, exercise in marked.items():
@@ -37,7 +42,8 @@ def read_mistakes(topic: str, source: str, exercises: Collection[str]) -> list[M
             raise BankError(f"tests/mistakes/{topic}.py: {node.name} needs an exercise, a docstring and a body.")
         docstring = node.body[0]
         kept = lines[node.lineno - 1 : docstring.lineno - 1] + lines[docstring.end_lineno : node.end_lineno]
-        function = "\n".join(kept).replace(f"def {node.name}(", f"def {exercise}(", 1)
+        # A class is written as a subclass of the solution's, and so becomes `class Ridge(Ridge)`.
+        function = re.sub(rf"\A(def|class)\s+{node.name}\b", rf"\1 {exercise}", "\n".join(kept))
         used = [source_of(helper, lines) for helper in used_by(node, helpers)]
         mistakes.append(Mistake(exercise, NamedMistake(node.name, explanation), "\n\n\n".join([*used, function])))
     return mistakes
@@ -68,7 +74,7 @@ def _defined_by(statement: ast.stmt) -> set[str]:
     return set()
 
 
-def _marked_for(function: ast.FunctionDef) -> str | None:
+def _marked_for(function: ast.FunctionDef | ast.ClassDef) -> str | None:
     match function.decorator_list:
         case [ast.Call(func=ast.Name(id="mistake"), args=[ast.Constant(value=str(exercise))])]:
             return exercise

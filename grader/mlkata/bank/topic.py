@@ -1,6 +1,7 @@
 """One topic's files, each read when it is first needed."""
 
 import ast
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -9,10 +10,14 @@ from typing import TypeVar
 from mlkata.authoring.checks import Check
 from mlkata.authoring.derived import Deriver
 from mlkata.bank import contracts, stubs
+from mlkata.bank.classes import classes_in
 from mlkata.bank.importing import Importer
 from mlkata.bank.manifest import Exercise, Manifest, read_text, read_toml
 from mlkata.bank.mistakes import Mistake, read_mistakes
+from mlkata.bank.supplies import supplies_of
 from mlkata.errors import BankError, unknown
+from mlkata.portable.scripts import Methods, with_classes
+from mlkata.submission.supplies import Supplies
 
 T = TypeVar("T")
 
@@ -35,7 +40,9 @@ class Topic:
         return read_text(self.path(folder, suffix)) if folder == "solutions" or self.has(folder, suffix) else ""
 
     def module(self, folder: str) -> ModuleType:
-        return self.importer.module(f"{self._or_solution(folder).replace('/', '.')}.{self.name}")
+        self.supplies.require()  # a package that is missing is said to be, before an import fails
+        with self.supplies.at_hand():
+            return self.importer.module(f"{self._or_solution(folder).replace('/', '.')}.{self.name}")
 
     def _or_solution(self, folder: str) -> str:
         return "solutions" if folder == "reference" and not self.has(folder) else folder
@@ -50,6 +57,15 @@ class Topic:
         if not self.has("exercises", ".toml"):
             return contracts.manifest_of(self.name, self.solution_tree)
         return read_toml(self.path("exercises", ".toml"), Manifest)
+
+    @cached_property
+    def supplies(self) -> Supplies:
+        return supplies_of(self.name, self.root, self.manifest)
+
+    @cached_property
+    def classes(self) -> dict[str, Methods]:
+        """The methods of each exercise that is a class."""
+        return {name: methods for name, methods in classes_in(self.solution_tree).items() if name in self.exercises}
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -79,21 +95,25 @@ class Topic:
         except SyntaxError as error:
             raise BankError(f"solutions/{self.name}.py, line {error.lineno or 1}: {error.msg}") from error
 
-    def definition(self, exercise: str) -> ast.FunctionDef:
+    def definition(self, exercise: str) -> ast.FunctionDef | ast.ClassDef:
         for statement in self.solution_tree.body:
-            if isinstance(statement, ast.FunctionDef) and statement.name == exercise:
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef) and statement.name == exercise:
                 return statement
         raise BankError(f"solutions/{self.name}.py does not define {exercise}.")
 
     def parameters(self, exercise: str) -> list[str]:
-        return [parameter.arg for parameter in stubs.required_parameters(self.definition(exercise))]
+        """A function's, or those of a class's constructor."""
+        if isinstance(definition := self.definition(exercise), ast.ClassDef):
+            return self.classes[exercise]["__init__"][0]
+        return [parameter.arg for parameter in stubs.required_parameters(definition)]
 
     @cached_property
     def stub(self) -> stubs.Stub:
         """Generated from the solution, whatever exercises/<topic>.py holds."""
         exercises = [(exercise, self.definition(name)) for name, exercise in self.exercises.items()]
-        closings = {name: contracts.closing_of(self, name) for name in self.exercises}
-        return stubs.generate(self.solution, self.solution_tree, exercises, closings)
+        with self.supplies.at_hand():
+            closings = {name: contracts.closing_of(self, name) for name in self.exercises}
+        return stubs.generate(self.solution, self.solution_tree, exercises, closings, self.manifest)
 
     @property
     def has_current_stub(self) -> bool:
@@ -114,7 +134,7 @@ class Topic:
         for check in self.declared("tests/hidden", Check):
             if check.exercise not in found:
                 raise BankError(f"tests/hidden/{self.name}.py: {check.name} checks no exercise of this topic.")
-            found[check.exercise].append(check)
+            found[check.exercise].append(replace(check, function=with_classes(check.function, self.classes)))
         for name, deriver in self.derivers.items():
             found[name] += list(deriver.checks(found[name]))
         return {name: sorted(own, key=lambda each: (each.kind != "public", each.tier)) for name, own in found.items()}

@@ -101,7 +101,8 @@ def _debug(target: "Target", result: "Result") -> None:
         if failure and failure.calls:
             advice = "`n` runs a line, `p NAME` prints a value, `c` runs on and `q` quits."
             say(console(), f"\nDebugging {exercise.name}. {advice}", "bold")
-            outline = Outline(target.submission, {exercise.topic: target.bank.topic(exercise.topic).exercises})
+            topic = target.bank.topic(exercise.topic)
+            outline = Outline(target.submission, {topic.name: topic.exercises}, topic.supplies)
             debug(outline, exercise, failure.calls[-1])
             return
     say(console(), "There is no failing input to debug.")

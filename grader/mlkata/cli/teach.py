@@ -23,6 +23,7 @@ def assign(
     written: bool | None = None,
     terms: Terms = None,
     bank: Banks = None,
+    packages: Annotated[list[str] | None, Parameter(consume_multiple=True, negative=())] = None,
     update: Flag = False,
     gradescope: Flag = False,
 ) -> None:
@@ -38,6 +39,8 @@ def assign(
         Add the topics' written questions, which are marked by hand.
     bank
         A folder of your own topics, beyond those in mlkata.toml. May be repeated.
+    packages
+        Installed packages that answers may use besides NumPy and those that the topics need, such as scipy.
     update
         Take up changes in the bank. Unchanged checks keep their cases, and marks are kept.
     gradescope
@@ -48,18 +51,26 @@ def assign(
     opened, out = Course.find(), console()
     changes = (terms or PolicyOptions()).changes(opened.settings.timezone)
     # The zip can be asked for later, without assigning again.
-    is_only_for_zip = gradescope and name in opened.assignment_names and not (topics or written or changes or bank)
+    is_only_for_zip = (
+        gradescope and name in opened.assignment_names and not (topics or written or changes or bank or packages)
+    )
     if update:
-        changed, settled = create.update(opened, name, topics, written=written, changes=changes, banks=bank or [])
+        changed, settled = create.update(
+            opened, name, topics, written=written, changes=changes, banks=bank or [], packages=packages
+        )
         print_changes(out, settled)
         next_step = f"Changed checks: {', '.join(changed)}. Regrade with `mlkata grade {name}`."
         out.print(next_step if changed else "No check has changed.", soft_wrap=True)
     elif not is_only_for_zip:
-        create.assign(opened, name, topics, written=bool(written), changes=changes, banks=bank or [])
+        create.assign(
+            opened, name, topics, written=bool(written), changes=changes, banks=bank or [], packages=packages or []
+        )
     assignment = opened.assignment(name)
     print_policy(out, assignment)
-    for topic in assignment.titles:
-        out.print(f"Hand out {shown_path(opened.release / name / f'{topic}.ipynb')}", soft_wrap=True)
+    if allowed := assignment.plan.packages:
+        out.print(f"Answers may use {', '.join(allowed)}.", soft_wrap=True)
+    for file in [*(f"{topic}.ipynb" for topic in assignment.titles), *assignment.snapshot.supplies(allowed).files]:
+        out.print(f"Hand out {shown_path(opened.release / name / file)}", soft_wrap=True)
     if public := create.public_topics(assignment):
         out.print(
             f"The solutions of {', '.join(public)} are public: they come with mlkata. "

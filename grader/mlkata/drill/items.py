@@ -11,9 +11,10 @@ import numpy as np
 from mlkata.authoring import Calculation, Dice
 from mlkata.authoring.practice import ByHand
 from mlkata.bank import Bank, Topic
+from mlkata.bank.classes import with_methods_of
 from mlkata.bank.manifest import ConceptQuestion, ConceptQuestions, read_toml
 from mlkata.bank.mistakes import Mistake, used_by
-from mlkata.bank.stubs import source_of
+from mlkata.bank.stubs import first_line, source_of
 from mlkata.drill.answers import agrees
 from mlkata.errors import BankError, unknown
 from mlkata.judge.recording import trusted
@@ -70,8 +71,9 @@ class Sum:
     @classmethod
     def drawn(cls, topic: Topic, generator: ByHand, rng: np.random.Generator) -> "Sum":
         try:
-            calculation = Dice(rng).until_accepted(generator.generate)
-            returned = getattr(topic.module("reference"), generator.exercise)(*plain(calculation.arguments))
+            with topic.supplies.at_hand():
+                calculation = Dice(rng).until_accepted(generator.generate)
+                returned = getattr(topic.module("reference"), generator.exercise)(*plain(calculation.arguments))
             return cls(topic, generator.exercise, calculation, float(calculation.pick(returned)))
         except BankError:
             raise
@@ -85,7 +87,9 @@ class Sum:
         found = []
         for mistake in self.topic.mistakes:
             if mistake.exercise == self.exercise:
-                (reply,) = trusted(self.topic.name, mistake.applied_to(self.topic.solution)).run(request)
+                (reply,) = trusted(self.topic.name, mistake.applied_to(self.topic.solution), self.topic.supplies).run(
+                    request
+                )
                 with suppress(TypeError, ValueError, LookupError, AttributeError):  # it may not even have the form
                     value = math.nan if reply.fault else float(self.calculation.pick(unpack(reply.value)))
                     if math.isfinite(value) and abs(value - self.answer) > 1e-6 * (1 + abs(self.answer)):
@@ -137,6 +141,11 @@ class Coding:
         exercise = mistake.exercise
         tree, lines = ast.parse(mistake.source), mistake.source.split("\n")
         function = tree.body[-1]
+        if isinstance(function, ast.ClassDef) and isinstance(right := topic.definition(exercise), ast.ClassDef):
+            if not (merged := with_methods_of(function, right)):
+                return cls.from_memory(topic, exercise)
+            parts = [topic.stub.preamble, *helpers(topic, tree, merged), *map(ast.unparse, [*tree.body[:-1], merged])]
+            return cls(topic, exercise, "\n\n\n".join(parts) + "\n", mistake.named)
         assert isinstance(function, ast.FunctionDef)
         contract = topic.stub.functions[exercise].removesuffix("    raise NotImplementedError").partition('"""')
         opened = function.body[0].lineno - 1
@@ -150,7 +159,7 @@ class Coding:
     def surroundings(self) -> str:
         """The solution without this function, so that deleting it from the drill cannot pass."""
         lines, definition = self.topic.solution.split("\n"), self.topic.definition(self.exercise)
-        return "\n".join(lines[: definition.lineno - 1] + lines[definition.end_lineno :])
+        return "\n".join(lines[: first_line(definition) - 1] + lines[definition.end_lineno :])
 
 
 def helpers(topic: Topic, *users: ast.AST) -> list[str]:

@@ -1,5 +1,6 @@
 """A topic as an nbgrader source notebook. It holds stubs, never a solution."""
 
+import re
 from collections.abc import Iterator
 
 from mlkata.bank import Topic
@@ -18,8 +19,11 @@ from mlkata.handout.cells import (
 from mlkata.handout.packing import setup_source
 from mlkata.judge import Recording
 from mlkata.submission.cells import LAST_CHECK_HEADING, QUESTION_HEADING
+from mlkata.submission.supplies import Supplies
 from mlkata.wire import Limits
+from mlkata.worker.packages import versions
 
+_STUB_BODY = re.compile(r"^( +)raise NotImplementedError$", re.MULTILINE)
 _INSTRUCTIONS = """\
 **How this homework works**
 
@@ -27,7 +31,7 @@ _INSTRUCTIONS = """\
   function's name and parameters. You may add helpers and cells.
 - The cell below each exercise tries your function on a few public examples. **Hidden checks on other inputs decide
   your grade**, so passing the examples does not promise the points. The docstring says all that is graded.
-- Use NumPy and the standard library only. Prints and plots cost nothing.
+- Use NumPy{packages} and the standard library only. Prints and plots cost nothing.{data}
 - A call may take {limits.call_seconds:g} s of CPU time, and an exercise {limits.exercise_seconds:g} s in all, with
   {limits.memory_megabytes} MB of memory. The inputs are small, so plain loops are fast enough.
 - Hand in this notebook, as `{topic}.ipynb`, with any module of your own that it imports.
@@ -45,14 +49,21 @@ broken or a deleted cell has taken away. Then save."""
 
 
 def source_notebook(
-    topic: Topic, recording: Recording, points: dict[str, float], written: bool, limits: Limits | None = None
+    topic: Topic,
+    recording: Recording,
+    points: dict[str, float],
+    written: bool,
+    limits: Limits | None = None,
+    supplies: Supplies | None = None,
 ) -> Json:
     """The notebook for the recorded exercises. `points` replaces the manifest's, by exercise or `written-<name>`."""
-    limits = limits or Limits()
+    limits, supplies = limits or Limits(), supplies or topic.supplies
     conventions, imports = preamble_cells(topic)
-    folded = code_cell(setup_source(topic, recording, limits), cellView="form", jupyter={"source_hidden": True})
+    folded = code_cell(
+        setup_source(topic, recording, limits, supplies.modules), cellView="form", jupyter={"source_hidden": True}
+    )
     setup = _tagged(folded, "setup", locked=True)
-    cells = [*lesson_cells(topic, _INSTRUCTIONS.format(limits=limits, topic=topic.name)), conventions, setup, imports]
+    cells = [*lesson_cells(topic, _instructions(topic, limits, supplies)), conventions, setup, imports]
     for name in recording.exercises:
         cells += _exercise_cells(topic, name, points.get(name, topic.exercises[name].points))
     for question in topic.manifest.written if written else []:
@@ -63,11 +74,19 @@ def source_notebook(
     return notebook([*cells, markdown_cell(_LAST_CHECK), every_check])
 
 
+def _instructions(topic: Topic, limits: Limits, supplies: Supplies) -> str:
+    installed = versions(supplies.packages).items()
+    packages = "".join(f", {name} {'.'.join(version.split('.')[:2])}" for name, version in installed)
+    files = ", ".join(f"`{name}`" for name in topic.supplies.files)
+    data = f"\n- Keep {files} beside this notebook, and load data by its name alone. The grader has its own copy."
+    return _INSTRUCTIONS.format(limits=limits, topic=topic.name, packages=packages, data=data if files else "")
+
+
 def _exercise_cells(topic: Topic, name: str, points: float) -> Iterator[Json]:
-    # nbgrader replaces a whole answer cell unless markers say which part is the solution.
-    opening, _, body = topic.stub.functions[name].rpartition("\n")
+    # nbgrader replaces a whole answer cell unless markers say which parts are the solution.
+    marked = _STUB_BODY.sub(r"\1### BEGIN SOLUTION\n\g<0>\n\1### END SOLUTION", topic.stub.functions[name])
     yield exercise_heading(name, points)
-    yield _tagged(code_cell(f"{opening}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"), name, solution=True)
+    yield _tagged(code_cell(marked), name, solution=True)
     yield _tagged(code_cell(f'self_check("{name}")'), f"check-{name}", locked=True, points=points)
 
 

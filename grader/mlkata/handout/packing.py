@@ -31,14 +31,20 @@ def self_check(namespace):
         module.__package__ = "mlkata_handout"
         exec(compile(source, "<self-check>", "exec", dont_inherit=True), vars(module))
     np = numpy
-    return module.SelfCheck(namespace, {exercises}, {call_seconds!r})
+    return module.SelfCheck(namespace, {exercises}, {call_seconds!r}, {allowed!r}, {classes!r})
 self_check = self_check(globals())
 """
 
 
-def setup_source(topic: Topic, recording: Recording, limits: Limits) -> str:
+def setup_source(topic: Topic, recording: Recording, limits: Limits, allowed: tuple[str, ...] = ()) -> str:
     exercises = {name: _public_part(topic, recorded) for name, recorded in recording.exercises.items()}
-    loader = _LOADER.format(modules=_portable_modules(), exercises=as_code(exercises), call_seconds=limits.call_seconds)
+    loader = _LOADER.format(
+        modules=_portable_modules(),
+        exercises=as_code(exercises),
+        call_seconds=limits.call_seconds,
+        allowed=allowed,
+        classes=topic.classes,
+    )
     packed = base64.b64encode(zlib.compress(loader.encode(), 9)).decode()
     return f'{SETUP_OPENING}\nexec(zlib.decompress(base64.b64decode("{packed}")))'
 

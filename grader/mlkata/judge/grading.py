@@ -149,7 +149,8 @@ class _Trial:
             index = result.checks.index(shown)
             check = next(each for each in self.topic.checks[task.name] if each.name == shown.name)
             case, failed = next(iter(runs[index].failed.items()))
-            runs[index].failed[case] = shrunk(replay, check, failed, self.shrink_seed)
+            with self.topic.supplies.at_hand():
+                runs[index].failed[case] = shrunk(replay, check, failed, self.shrink_seed)
             # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
             result = replace(result, checks=scored(task, runs, []).checks)
         notes = [_CHANGED_ARGUMENTS] if replay.changed_arguments else []

@@ -26,6 +26,7 @@ _SAME_EVERYWHERE = {
     "PYTHONUTF8": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
 }
@@ -80,9 +81,12 @@ class Process:
 class Launcher:
     """Makes workers for one thread. Starting it early hides NumPy's import behind other work."""
 
-    def __init__(self, confine: Confine = "required", user: int | None = None) -> None:
+    def __init__(self, confine: Confine = "required", user: int | None = None, packages: tuple[str, ...] = ()) -> None:
         """With `user`, confined workers also give up root for that user id."""
         self._confine = confine
+        self._user = user
+        self._packages = packages
+        self._for_packages: dict[tuple[str, ...], Launcher] = {}
         self._scratch: Path | None = None
         self._running: list[Process] = []
         self._lock = threading.Lock()
@@ -110,7 +114,15 @@ class Launcher:
     def __exit__(self, *details: object) -> None:
         self.close()
 
+    def allowing(self, packages: tuple[str, ...]) -> "Launcher":
+        """The one whose workers have these packages. It loads them once, and closes with this one."""
+        if packages != self._packages and packages not in self._for_packages:
+            self._for_packages[packages] = Launcher(self._confine, self._user, packages)
+        return self._for_packages.get(packages, self)
+
     def close(self) -> None:
+        for launcher in self._for_packages.values():
+            launcher.close()
         for process in list(self._running):
             with suppress(WorkerLost):
                 self.end(process)
@@ -125,7 +137,8 @@ class Launcher:
     @property
     def shortfall(self) -> str:
         """A sentence on what this host has denied the latest worker, or nothing."""
-        return f"Student code cannot be confined on this machine: {self._lacking}." if self._lacking else ""
+        lacking = next(filter(None, (each._lacking for each in [self, *self._for_packages.values()])), None)
+        return f"Student code cannot be confined on this machine: {lacking}." if lacking else ""
 
     def is_confining(self) -> bool:
         """Whether workers are wholly confined. Raises CannotConfine if they must be and cannot."""
@@ -171,7 +184,8 @@ class Launcher:
             try:
                 self._answer()
             except WorkerLost:
-                self._failure = OSError("Python ended while it was starting and importing NumPy")
+                imported = ", ".join(["NumPy", *self._packages])
+                self._failure = OSError(f"Python ended while it was starting and importing {imported}")
         if self._failure:
             raise HostFailed(self._failure)
 
@@ -182,7 +196,7 @@ class Launcher:
 
     def _python(self, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _SAME_EVERYWHERE
-        command = [sys.executable, "-P", "-m", "mlkata.worker", *arguments]
+        command = [sys.executable, "-P", "-m", "mlkata.worker", *arguments, *self._packages]
         # In a session of its own, Ctrl-C reaches only us, and we end the workers.
         return subprocess.Popen(command, cwd=self._scratch, env=environment, start_new_session=True, **streams)
 

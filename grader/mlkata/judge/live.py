@@ -16,7 +16,7 @@ def run_live(topic: Topic, check: Check, source: str, seed: int = 0) -> None:
     """Raise AssertionError, with a shrunk counterexample, unless the module in `source` passes."""
     import hypothesis
 
-    runner = trusted(topic.name, source)
+    runner = trusted(topic.name, source, topic.supplies)
     if check.exercise not in runner.loaded.written[topic.name]:
         raise AssertionError(f"{check.exercise} is not attempted")
     replay = Replay(topic, check.exercise, runner)

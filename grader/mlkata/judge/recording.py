@@ -20,6 +20,7 @@ from mlkata.portable.bans import python_function
 from mlkata.portable.calling import Reply
 from mlkata.portable.replay import CheckRun, failures_in
 from mlkata.portable.values import plain
+from mlkata.submission.supplies import NO_SUPPLIES, Supplies
 from mlkata.wire import pack
 
 
@@ -52,7 +53,8 @@ def record_exercise(
         kept.get(check_version(topic, check)) or _record_check(topic, check, seed) for check in topic.checks[exercise]
     ]
     recorded = RecordedExercise(exercise, version, [check for check in checks if check.cases], [])
-    runs = Replay(topic, exercise, trusted(topic.name, topic.solution)).all_checks(recorded, keep_reference=True)
+    solution = trusted(topic.name, topic.solution, topic.supplies)
+    runs = Replay(topic, exercise, solution).all_checks(recorded, keep_reference=True)
     _require_passed(topic, exercise, seed, runs)
     if mistakes:
         recorded.mistakes = [_record_mistake(topic, m, recorded) for m in topic.mistakes if m.exercise == exercise]
@@ -60,16 +62,17 @@ def record_exercise(
 
 
 @lru_cache(maxsize=256)
-def trusted(topic: str, source: str) -> InProcess:
+def trusted(topic: str, source: str, supplies: Supplies = NO_SUPPLIES) -> InProcess:
     """A module of the bank's own, loaded once."""
-    return InProcess.trusted(topic, source)
+    return InProcess.trusted(topic, source, supplies)
 
 
 def _require_gradable(topic: Topic, exercise: str) -> None:
     if not any((check.kind, check.tier) == ("pin", "core") for check in topic.checks[exercise]):
+        kinds = f", or give the contract a kind for each of: {', '.join(topic.parameters(exercise))}"
         raise BankError(
             f"{topic.name}.{exercise} has no pinning check, so no answer could earn a point. "
-            f"Write one, or give the contract a kind for each of: {', '.join(topic.parameters(exercise))}."
+            f"Write one{kinds * (exercise not in topic.classes)}."
         )
     for shortcut in topic.exercises[exercise].banned:
         try:
@@ -80,7 +83,8 @@ def _require_gradable(topic: Topic, exercise: str) -> None:
 
 def _record_check(topic: Topic, check: Check, seed: int) -> RecordedCheck:
     try:
-        cases = [Case(inputs, [], []) for inputs in draw_cases(check, seed)]
+        with topic.supplies.at_hand():
+            cases = [Case(inputs, [], []) for inputs in draw_cases(check, seed)]
     except Exception as error:
         raise BankError(
             f"Drawing cases for {topic.name}.{check.name} broke: {topic.importer.located(error)}"
@@ -124,6 +128,6 @@ def _require_passed(topic: Topic, exercise: str, seed: int, runs: list[CheckRun]
 
 
 def _record_mistake(topic: Topic, mistake: Mistake, recorded: RecordedExercise) -> RecordedMistake:
-    runner = trusted(topic.name, mistake.applied_to(topic.solution))
+    runner = trusted(topic.name, mistake.applied_to(topic.solution), topic.supplies)
     failures = failures_in(Replay(topic, mistake.exercise, runner).all_checks(recorded))
     return RecordedMistake(mistake.named, {case: pack(outcomes) for case, outcomes in failures.items()})

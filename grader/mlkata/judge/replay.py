@@ -16,6 +16,7 @@ from mlkata.portable.attempt import Arguments, Attempt, attempt
 from mlkata.portable.calling import Reply
 from mlkata.portable.faults import Fault
 from mlkata.portable.replay import CheckRun, replay
+from mlkata.portable.scripts import called
 from mlkata.portable.values import NotPlain, plain
 from mlkata.wire import UNDECODABLE, Returned, Run, pack, unpack
 from mlkata.worker.running import StandIn
@@ -37,7 +38,8 @@ class Reference:
             values = self._case.reference_values
             if (name, packed) in values:
                 return values[name, packed]
-            value = plain(getattr(self._topic.module("reference"), name)(*unpack(packed)))
+            with self._topic.supplies.at_hand():
+                value = plain(called(getattr(self._topic.module("reference"), name), unpack(packed)))
             if self._keep:
                 self._case.remember(name, packed, value)
             return value

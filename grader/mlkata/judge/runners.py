@@ -7,6 +7,7 @@ from mlkata.portable.faults import Fault
 from mlkata.portable.reach import reachable
 from mlkata.portable.scope import Scope
 from mlkata.submission import Outline, Reading, one_module
+from mlkata.submission.supplies import NO_SUPPLIES, Supplies
 from mlkata.wire import Loaded, Reach, Returned, Run
 from mlkata.worker.program import Program
 from mlkata.worker.running import StandIn, run
@@ -39,20 +40,24 @@ class InProcess:
     ) -> None:
         """`live` is for functions that exist already, as those in a notebook's cells do."""
         self.outline = outline
+        # A learner's own functions load data from the learner's folder.
+        self._supplies = NO_SUPPLIES if live else outline.supplies
         if not live:
             program = Program(outline.plan(reading))
-            live = program, program.load()
+            with outline.supplies.at_hand():
+                live = program, program.load()
         self.scope, self.loaded = live
 
     @classmethod
-    def trusted(cls, topic: str, source: str) -> "InProcess":
-        return cls(outline_of(topic, source))
+    def trusted(cls, topic: str, source: str, supplies: Supplies = NO_SUPPLIES) -> "InProcess":
+        return cls(outline_of(topic, source, supplies=supplies))
 
     def sibling(self, outline: Outline, reading: Reading | None = None) -> "InProcess":
         return InProcess(outline, reading)
 
     def run(self, request: Run, stand_in: StandIn | None = None) -> list[Returned]:
-        return list(run(self.scope, request, stand_in or no_stand_in))
+        with self._supplies.at_hand():
+            return list(run(self.scope, request, stand_in or no_stand_in))
 
     def reach(self, request: Reach) -> list[str]:
         return reachable(self.scope, request.function, request.candidates)
@@ -64,8 +69,8 @@ class InProcess:
         pass
 
 
-def outline_of(topic: str, source: str, exercises: Collection[str] = ()) -> Outline:
-    return Outline(one_module(topic, source), {topic: exercises})
+def outline_of(topic: str, source: str, exercises: Collection[str] = (), supplies: Supplies = NO_SUPPLIES) -> Outline:
+    return Outline(one_module(topic, source), {topic: exercises}, supplies)
 
 
 def no_stand_in(function: str, arguments: bytes) -> Returned:

@@ -56,8 +56,8 @@ class Session:
         allowance: _Allowance | None = None,
     ) -> None:
         self.outline = outline
-        self._launcher = launcher
         self._plan = outline.plan(reading)
+        self._launcher = launcher.allowing(outline.supplies.packages)
         self._limits = limits = limits or Limits()
         self._skipped: list[tuple[str, int]] = []
         seconds = limits.submission_seconds

@@ -2,7 +2,8 @@
 
 from mlkata.bank import Bank
 from mlkata.judge.runners import Runner, no_stand_in, outline_of
-from mlkata.wire import Returned, Run
+from mlkata.wire import Returned, Run, pack
+from mlkata.worker.running import WHICH_METHODS
 
 # A class shares its cases, so its students ask the reference much the same things. By source, function and arguments.
 _answered: dict[tuple[str, str, bytes], Returned] = {}
@@ -21,7 +22,12 @@ class StandIns:
     def answer(self, function: str, arguments: bytes) -> Returned:
         if function not in self._sources:
             return no_stand_in(function, arguments)
+        if arguments == WHICH_METHODS:
+            topic, _, name = function.partition(".")
+            return Returned(pack(self._bank.topic(topic).classes.get(name)))
         self.used[function] = None
+        if self._runner.outline.supplies.data:  # this student's code could have rewritten what the reference loads
+            return self._computed(function, arguments)
         key = self._sources[function], function, arguments
         reply = _answered.get(key) or self._computed(function, arguments)
         if not reply.fault and len(arguments) + len(reply.value) <= _LARGEST_KEPT_BYTES:
@@ -34,7 +40,8 @@ class StandIns:
         topic, _, name = function.partition(".")
         if topic not in self._references:
             exercises = self._bank.topic(topic).exercises
-            self._references[topic] = self._runner.sibling(outline_of(topic, self._sources[function], exercises))
+            outline = outline_of(topic, self._sources[function], exercises, self._runner.outline.supplies)
+            self._references[topic] = self._runner.sibling(outline)
         reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
         # A fault would name lines of the reference, so only the fact of it goes back.
         return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)

@@ -176,7 +176,11 @@ class Asker:
     def _checked(self, coding: Coding, path: Path) -> ExerciseResult:
         topic = coding.topic.name
         own = source_cells(path.name, read_file(path), path.stem)
-        outline = Outline({topic: [Cell("the solution", coding.surroundings), *own]}, {topic: coding.topic.exercises})
+        outline = Outline(
+            {topic: [Cell("the solution", coding.surroundings), *own]},
+            {topic: coding.topic.exercises},
+            coding.topic.supplies,
+        )
         with Session(self._launcher, outline) as session:
             return Checker(self._workspace.bank, self._cases, session).check({topic: [coding.exercise]}).exercises[0]
 

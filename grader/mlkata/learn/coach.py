@@ -136,7 +136,9 @@ class Coach:
         for topic in topics:
             with suppress(UserError):  # an editor that saves by renaming leaves no file for a moment
                 exercises = self.workspace.bank.topic(topic).exercises
-                outline = Outline(read_topics(self.workspace, [topic]), {topic: exercises})
+                outline = Outline(
+                    read_topics(self.workspace, [topic]), {topic: exercises}, self.workspace.bank.supplies([topic])
+                )
                 before = self._definitions[topic]
                 for name, excerpt in outline.definitions(topic).items():
                     edited += [f"{topic}.{name}"] * (name not in before or before[name].text != excerpt.text)

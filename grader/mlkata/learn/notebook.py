@@ -138,9 +138,10 @@ def _functions(topic: Topic, namespace: Namespace) -> dict[str, Function]:
 
 
 def _runner(topic: Topic, namespace: Namespace, functions: dict[str, Function]) -> InProcess:
-    kernel = Kernel(topic.name, namespace, Limits().call_seconds, functions)
+    kernel = Kernel(topic.name, namespace, Limits().call_seconds, functions, topic.supplies.modules)
     return InProcess(
-        Outline({}, {topic.name: topic.exercises}), live=(kernel, Loaded({topic.name: [*functions]}, {}, []))
+        Outline({}, {topic.name: topic.exercises}, topic.supplies),
+        live=(kernel, Loaded({topic.name: [*functions]}, {}, [])),
     )
 
 

@@ -34,7 +34,7 @@ class _CannotDraw(Exception):
 
 def save_pictures(launcher: Launcher, topic: Topic, submission: Submission, path: Path) -> list[str]:
     """Returns what stopped any panel from being drawn."""
-    with Session(launcher, Outline(submission, {topic.name: topic.exercises})) as session:
+    with Session(launcher, Outline(submission, {topic.name: topic.exercises}, topic.supplies)) as session:
         figure, problems = drawn(topic, session)
     if path.suffix.lower()[1:] not in figure.canvas.get_supported_filetypes():
         raise UserError(f"{path.name} does not end in a picture format, such as .png, .svg or .pdf.")

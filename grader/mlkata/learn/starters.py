@@ -1,6 +1,7 @@
 """The files that a learner starts from."""
 
 import json
+import os
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,10 +26,13 @@ class Started(NamedTuple):
 
 
 def fill(workspace: Workspace, topics: Sequence[Topic], suffix: str) -> Started:
-    """Give each topic a lesson page and a file to work in. A file is only ever replaced if it is untouched."""
+    """Give each topic a lesson page, its data and a file to work in. A file is only replaced if it is untouched."""
     started = Started([], [])
     for topic in topics:
         write(workspace.lesson_page(topic.name), lesson_html(topic))
+        for name, data in topic.supplies.files.items():
+            if not os.path.lexists(workspace.root / name):
+                (workspace.root / name).write_bytes(data)
         present, wanted = workspace.file(topic.name), workspace.root / f"{topic.name}{suffix}"
         if present.is_file() and (wanted.exists() or not is_untouched(topic, present)):
             started.kept.append(present)

@@ -22,8 +22,10 @@ def passed_in(topic: Topic, standings: Mapping[str, Standing]) -> int:
 def contract(topic: Topic, name: str) -> list[str]:
     """The paragraphs of an exercise's docstring, each as one line."""
     definition = ast.parse(topic.stub.functions[name]).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    paragraphs = (ast.get_docstring(definition) or "").split("\n\n")
+    assert isinstance(definition, ast.FunctionDef | ast.ClassDef)
+    methods = [node for node in definition.body if isinstance(node, ast.FunctionDef) and ast.get_docstring(node)]
+    texts = [ast.get_docstring(definition) or "", *(f"`{each.name}`: {ast.get_docstring(each)}" for each in methods)]
+    paragraphs = "\n\n".join(texts).split("\n\n")
     is_laid_out = (any(line[:1] in " -" for line in paragraph.split("\n")) for paragraph in paragraphs)
     return [text if kept else text.replace("\n", " ") for text, kept in zip(paragraphs, is_laid_out)]
 

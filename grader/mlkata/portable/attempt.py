@@ -8,7 +8,8 @@ from .calling import Reply
 from .expect import Mismatch
 from .faults import Fault
 from .result import Call, Failure
-from .values import as_code, show
+from .scripts import call_code, shown_arguments
+from .values import show
 
 _SHOWN_CALLS = 3
 
@@ -50,8 +51,8 @@ def failure_of(failed: Attempt, exercise: str, parameters: Sequence[str]) -> Fai
     fault = problem if isinstance(problem, Fault) else Fault("wrong", str(problem))
     calls = [
         Call(
-            arguments=dict(zip(parameters, map(show, arguments))),
-            code=f"{exercise}({', '.join(map(as_code, arguments))})",
+            arguments=shown_arguments(exercise, parameters, arguments),
+            code=call_code(exercise, arguments),
             returned=None if reply.fault else show(reply.value),
             printed=reply.printed,
         )

@@ -123,8 +123,9 @@ def fault_of(error: BaseException, is_students: Callable[[FrameType], bool]) -> 
         for place, number in list(places)[SHOWN_LINES - 1 :: -1]
     ]
     if isinstance(error, NotImplementedError) and frames:
-        name = frames[-1][0].f_code.co_name
-        return Fault("unwritten", f"`{name}` is not written yet: it raises NotImplementedError", lines, "", name)
+        name = frames[-1][0].f_code.co_qualname.rpartition("<locals>.")[2]
+        message = f"`{name}` is not written yet: it raises NotImplementedError"
+        return Fault("unwritten", message, lines, "", name.partition(".")[0])
     cause, message = _explained(error)
     missing = error.name if isinstance(error, NameError) else None
     if missing in _REMOVED_FROM_NUMPY and frames and frames[-1][0].f_globals.get("ndarray") is np.ndarray:

@@ -1,4 +1,4 @@
-"""What an answer may use: NumPy and the standard library."""
+"""What an answer may use: NumPy, the standard library, and any packages that its assignment allows."""
 
 import builtins
 import dis
@@ -7,6 +7,7 @@ import inspect
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -31,8 +32,20 @@ def break_rule(message: str) -> BrokenRule:
     return broken_rules[-1]
 
 
+_also_allowed: ContextVar[tuple[str, ...]] = ContextVar("also_allowed", default=())
+
+
+@contextmanager
+def allowing(modules: tuple[str, ...]) -> Iterator[None]:
+    token = _also_allowed.set(modules)
+    try:
+        yield
+    finally:
+        _also_allowed.reset(token)
+
+
 def is_allowed(package: str) -> bool:
-    return package == "numpy" or package in sys.stdlib_module_names
+    return package == "numpy" or package in sys.stdlib_module_names or package in _also_allowed.get()
 
 
 def is_provided(package: str) -> bool:
@@ -116,7 +129,7 @@ def student_import(name: str, fromlist: Any, importer: FrameType) -> Any:
 
 
 def not_allowed(package: str) -> str:
-    allowed = "NumPy, the standard library and your own modules that you hand in"
+    allowed = ", ".join(["NumPy", *_also_allowed.get(), "the standard library and your own modules that you hand in"])
     return f"{package} is not allowed here, or was not handed in. You may use {allowed}."
 
 

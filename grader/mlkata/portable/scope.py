@@ -16,7 +16,8 @@ import numpy as np
 from .bans import banning, is_relay
 from .calling import Printout, Reply, quietly, refuse_input, seed_generators
 from .faults import Fault, OutOfTime, fault_of
-from .rules import Namespace, allowed_packages_only, broken_rules
+from .rules import Namespace, allowed_packages_only, allowing, broken_rules
+from .scripts import called
 from .values import plain
 
 Function = Callable[..., Any]
@@ -27,7 +28,11 @@ class Scope:
 
     uses_randomness = True
 
-    def __init__(self, namespaces: dict[str, Namespace], printout: Printout | None = None) -> None:
+    def __init__(
+        self, namespaces: dict[str, Namespace], printout: Printout | None = None, allowed: Iterable[str] = ()
+    ) -> None:
+        """`allowed` are the packages that they may import besides NumPy."""
+        self.allowed = tuple(allowed)
         self.namespaces = namespaces
         self.printout = printout or Printout()
 
@@ -40,7 +45,7 @@ class Scope:
 
     @contextmanager
     def calling(self, banned: Iterable[str] = ()) -> Iterator[None]:
-        with quietly(self.printout), self.entered(), banning(banned, self.is_students):
+        with quietly(self.printout), allowing(self.allowed), self.entered(), banning(banned, self.is_students):
             yield
 
     def call(self, function: Function, arguments: tuple[Any, ...], number: int) -> Reply:
@@ -49,7 +54,7 @@ class Scope:
             seed_generators(number)
         broken_rules.clear()
         try:
-            value = plain(function(*arguments))
+            value = plain(self._called(function, arguments))
             if broken_rules:
                 raise broken_rules[0]
         except KeyboardInterrupt:
@@ -66,22 +71,33 @@ class Scope:
     def entered(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def _called(self, function: Function, arguments: tuple[Any, ...]) -> Any:
+        return called(function, arguments)
+
 
 class Kernel(Scope):
     """A notebook's live namespace, under the grader's rules. It is left as it was found."""
 
     def __init__(
-        self, topic: str, namespace: Namespace, call_seconds: float, given: dict[str, Function] | None = None
+        self,
+        topic: str,
+        namespace: Namespace,
+        call_seconds: float,
+        given: dict[str, Function] | None = None,
+        allowed: Iterable[str] = (),
     ) -> None:
         """`given` holds functions that the namespace may not have under their exercise's name."""
-        super().__init__({topic: namespace})
+        super().__init__({topic: namespace}, allowed=allowed)
         self.shell = namespace.get("get_ipython", lambda: None)()
         self._namespace = namespace
         self._seconds = call_seconds
         self._given = given or {}
 
     def function(self, topic: str, name: str) -> Function:
-        return _time_limited(self._given.get(name) or super().function(topic, name), self._seconds)
+        return self._given.get(name) or super().function(topic, name)
+
+    def _called(self, function: Function, arguments: tuple[Any, ...]) -> Any:
+        return _time_limited(called, self._seconds)(function, arguments)
 
     def fault_of(self, error: BaseException) -> Fault:
         fault = super().fault_of(error)

@@ -19,6 +19,7 @@ from .result import CheckKind, ExerciseResult, NamedMistake, Tier
 from .rules import Namespace
 from .scope import Kernel
 from .scoring import Task, scored, unwritten
+from .scripts import Methods, with_classes
 from .values import as_code, plain
 from .wording import feedback_text
 
@@ -58,10 +59,18 @@ class _Check(NamedTuple):
 
 
 class SelfCheck:
-    def __init__(self, namespace: Namespace, exercises: dict[str, dict[str, Any]], call_seconds: float) -> None:
+    def __init__(
+        self,
+        namespace: Namespace,
+        exercises: dict[str, dict[str, Any]],
+        call_seconds: float,
+        allowed: tuple[str, ...],
+        classes: dict[str, Methods],
+    ) -> None:
+        self._classes = classes
         self._namespace = namespace
         self._exercises = {name: PublicExercise(**fields) for name, fields in exercises.items()}
-        self._kernel = Kernel("", namespace, call_seconds)
+        self._kernel = Kernel("", namespace, call_seconds, allowed=allowed)
 
     def __call__(self, name: str) -> float | None:
         """Try an exercise on its public examples. It is not the grade."""
@@ -91,7 +100,7 @@ class SelfCheck:
             return kernel.call(function, plain(arguments), next(numbers))
 
         def try_case(check: _Check, case: Case) -> Attempt:
-            return attempt(check.function, name, case[0], ask, _Reference(case[1]))
+            return attempt(with_classes(check.function, self._classes), name, case[0], ask, _Reference(case[1]))
 
         with kernel.calling(exercise.banned):
             runs = replay(checks, [cases for *_, cases in exercise.checks], try_case)

@@ -44,6 +44,11 @@ def _plain(value: Any, depth: int, room: list[int]) -> Any:
         raise NotPlain(f"a value nested more than {MAX_DEPTH} levels deep, or one that contains itself")
     if isinstance(value, tuple):
         return tuple([_plain(item, depth + 1, room) for item in value])
+    if hasattr(type(value), "toarray"):  # a sparse matrix, which may be far too large to fill in
+        _spend([room[0]], math.prod(value.shape))
+        return _plain_array(value.toarray(), depth, room)
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas's missing values
+        return math.nan
     if isinstance(value, Mapping):
         return {_key(key, room): _plain(item, depth + 1, room) for key, item in value.items()}
     if isinstance(value, numbers.Real | Decimal):

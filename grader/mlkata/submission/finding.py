@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from mlkata.submission.cells import Submission
 from mlkata.submission.documents import MAX_SOURCE_CHARACTERS, Document
@@ -15,6 +16,7 @@ from mlkata.submission.files import (
 from mlkata.submission.helpers import Beside, Helpers, ambiguous, the_one
 from mlkata.submission.outline import Exercises
 from mlkata.submission.readings import whole_file
+from mlkata.submission.supplies import NO_SUPPLIES, Supplies
 from mlkata.submission.unread import may_hold_code, other_files
 from mlkata.submission.written import Writing, writing_in
 
@@ -22,9 +24,9 @@ _LISTED_FILES = 5
 _MOST_PARSED_CHARACTERS = 5 * MAX_SOURCE_CHARACTERS
 
 
-def find_work(files: Files, exercises: Exercises) -> "Work":
+def find_work(files: Files, exercises: Exercises, supplies: Supplies = NO_SUPPLIES) -> "Work":
     """A student's answers to the assigned exercises. Raises Unreadable rather than guess."""
-    work = Work(files, exercises, lambda name: None)
+    work = Work(files, exercises, lambda name: None, supplies)
     work.choose(list(exercises), assigned=True)
     if not work.documents:
         raise Unreadable(
@@ -62,8 +64,9 @@ def _topics_with(defined: set[str], exercises: Exercises) -> list[str]:
 class Work:
     """Everything that was handed in."""
 
-    def __init__(self, files: Files, exercises: Exercises, beside: Beside) -> None:
+    def __init__(self, files: Files, exercises: Exercises, beside: Beside, supplies: Supplies = NO_SUPPLIES) -> None:
         self.files = unzipped(files)
+        self.supplies = supplies
         # The file that answers each topic, and the code to grade. A topic with no file is absent.
         self.documents: dict[str, Document] = {}
         self.modules: Submission = {}
@@ -81,6 +84,11 @@ class Work:
             raise Unreadable(f"The files hold more than the limit of {_MOST_PARSED_CHARACTERS:,} characters of source.")
         self._topics = {document: self._topics_of(document) for document in self._opened.values()}
         self._helpers = Helpers(self.files, self._open, beside)
+
+    @cached_property
+    def other_files(self) -> Files:
+        """Those of the student's own that we cannot read as answers."""
+        return self.supplies.without_own(other_files(self.files))
 
     def give_lone_file_to(self, topic: str) -> None:
         if len(self._topics) == 1:
@@ -110,7 +118,7 @@ class Work:
             and exercise in each.attempted
             and not any(exercise in self._exercises[other] for other in self._topics[each] if other != topic)
         ]
-        others = [name for name, data in other_files(self.files).items() if may_hold_code(name, data, exercise)]
+        others = [name for name, data in self.other_files.items() if may_hold_code(name, data, exercise)]
         pictures = [f"a picture in {each.name}" for each in self.candidates(topic) if each.has_loose_picture]
         return [*elsewhere, *self._unreadable, *others, *pictures]
 
@@ -118,7 +126,7 @@ class Work:
         """The files that a person should open before a written question counts as unanswered."""
         loose = [each for each, topics in self._topics.items() if not topics]
         texts = [each.name for each in loose if each.is_notebook or each.is_only_text]
-        return {name: self.files[name] for name in [*self._unreadable, *texts]} | other_files(self.files)
+        return {name: self.files[name] for name in [*self._unreadable, *texts]} | self.other_files
 
     def writing(self, topic: str, given: Collection[str]) -> Writing:
         """Written answers count from any of the topic's notebooks, since its code may be in a module."""

@@ -46,8 +46,10 @@ def meaning_of(piece: Piece) -> Meaning:
         return Meaning("broken", functions.union(name for _, name in meant if name), functions)
     first, kind = piece.nodes[0], _kind(piece.nodes)
     if kind == "stub":
-        assert isinstance(first, ast.FunctionDef)
-        return Meaning(kind, frozenset([first.name]), frozenset([first.name]))
+        assert isinstance(first, ast.FunctionDef | ast.ClassDef)
+        heading = [*first.bases, *first.decorator_list] if isinstance(first, ast.ClassDef) else []
+        bases = frozenset(node.id for each in heading for node in ast.walk(each) if isinstance(node, ast.Name))
+        return Meaning(kind, frozenset([first.name]), frozenset([first.name]), bases)
     table = symtable.symtable(piece.text, "", "exec")
     symbols = table.get_symbols()
     binds = frozenset(each.get_name() for each in symbols if each.is_assigned() or each.is_imported())
@@ -84,6 +86,8 @@ def _kind(nodes: list[ast.stmt]) -> Kind:
     match nodes:
         case [ast.FunctionDef() as function] if _is_stub(function):
             return "stub"
+        case [ast.ClassDef() as definition] if _is_stub_class(definition):
+            return "stub"
         case [ast.FunctionDef(decorator_list=[], args=arguments)] if all(
             isinstance(value, ast.Constant | None) for value in [*arguments.defaults, *arguments.kw_defaults]
         ):
@@ -105,6 +109,14 @@ def _is_stub(function: ast.FunctionDef) -> bool:
         case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
             return name == "NotImplementedError"
     return False
+
+
+def _is_stub_class(definition: ast.ClassDef) -> bool:
+    """Whether it has methods, and nothing but stubs for them."""
+    members = definition.body[ast.get_docstring(definition, clean=False) is not None :]
+    fields = [each for each in members if isinstance(each, ast.AnnAssign) and definition.decorator_list]
+    methods = [each for each in members if each not in fields]
+    return bool(methods) and all(isinstance(each, ast.FunctionDef) and _is_stub(each) for each in methods)
 
 
 def _inner_tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

@@ -12,6 +12,7 @@ from mlkata.submission.meaning import ANY
 from mlkata.submission.readings import WHOLE, Reading, behaviour_of, other_orders, whole_file
 from mlkata.submission.slicing import BUILTINS, Order
 from mlkata.submission.statements import Statement, statements_of
+from mlkata.submission.supplies import NO_SUPPLIES, Supplies
 from mlkata.wire import Plan, Step
 
 # Exercise names by topic.
@@ -23,9 +24,13 @@ _MOST_NAMED = 4
 
 
 class Outline:
-    def __init__(self, submission: Submission, exercises: Exercises) -> None:
+    def __init__(self, submission: Submission, exercises: Exercises, supplies: Supplies = NO_SUPPLIES) -> None:
         """`exercises` says which modules are topics, and which of their names are answers."""
         self.exercises = exercises
+        self.supplies = supplies
+        # `sklearn.metrics` may have been taken for a handed-in metrics.py that has lost its folder.
+        installed = set(supplies.modules) - submission.keys()
+        submission = {name: cells for name, cells in submission.items() if name.partition(".")[0] not in installed}
         self._submission = submission
         self._statements = {module: statements_of(submission.get(module, [])) for module in {*submission, *exercises}}
         self._orders = {module: whole_file(own, exercises.get(module, ())) for module, own in self._statements.items()}
@@ -58,7 +63,8 @@ class Outline:
             {module: list(self._steps(module, orders[module], needed[module])) for module in modules},
             [module for module, own in cells.items() if own and package_of(module, own[0].place) == module],
             list(roots),
-            {name: data for own in cells.values() for cell in own for name, data in cell.files},
+            {name: data for own in cells.values() for cell in own for name, data in cell.files} | self.supplies.files,
+            self.supplies.modules,
         )
 
     def answer(self, reading: Reading) -> list[Statement]:

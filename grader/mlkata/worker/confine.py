@@ -28,14 +28,14 @@ _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 LANDLOCK = "Landlock (Linux 5.13 or later)"
 
 
-def confinement(scratch: Path, user: int | None) -> Steps:
+def confinement(scratch: Path, user: int | None, packages: list[Path]) -> Steps:
     """Rules that are built once and then applied in each forked worker, while it has only one thread.
 
-    With `user`, root hands each worker to that user id.
+    With `user`, root hands each worker to that user id. `packages` are the files of those that are allowed.
     """
     steps: Steps = {} if user is None else {f"the change to user {user}": lambda: _become(user, scratch)}
     return steps | {
-        LANDLOCK: _built(lambda: _applying(_file_rules(scratch))),
+        LANDLOCK: _built(lambda: _applying(_file_rules(scratch, packages))),
         "seccomp": _built(lambda: _call_rules().load),
     }
 
@@ -70,11 +70,11 @@ def _applying(rules: "Ruleset") -> Callable[[], None]:
     return apply
 
 
-def _file_rules(scratch: Path) -> "Ruleset":
+def _file_rules(scratch: Path, packages: list[Path]) -> "Ruleset":
     from landlockpy import AccessFS, Ruleset
 
     rules = Ruleset()
-    for path in _readable():
+    for path in _readable(packages):
         rules.allow_path(path, AccessFS.READ_FILE | (AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE))
     # Listing the standard library's own folder is how imports find its modules.
     rules.allow_path(sysconfig.get_path("stdlib"), AccessFS.READ_DIR)
@@ -103,10 +103,10 @@ def _call_rules() -> Any:
     return rules
 
 
-def _readable() -> list[Path]:
-    """The standard library and NumPy, but no other installed package: one of those holds the bank."""
+def _readable(packages: list[Path]) -> list[Path]:
+    """The standard library, NumPy and these, but no other installed package: one of those holds the bank."""
     libraries = {Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_config_var("DESTSHARED"))}
     entries = [entry for library in libraries if library.is_dir() for entry in library.iterdir()]
     numpy = Path(np.__file__).parent
-    candidates = [*entries, numpy, numpy.with_name("numpy.libs")]
+    candidates = [*entries, numpy, numpy.with_name("numpy.libs"), *packages]
     return [path for path in candidates if path.name not in _PACKAGE_FOLDERS and path.exists()]

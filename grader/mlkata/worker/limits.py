@@ -16,12 +16,13 @@ Steps = dict[str, Callable[[], object]]
 _LARGEST_FILE = 2**22
 
 
-def prepare(last_words: int) -> None:
+def prepare(last_words: int, environment: dict[str, str]) -> None:
     """Detach from the terminal. `last_words` gets the stack if the process dies."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     os.environ.clear()
+    os.environ.update(environment)
     # Other packages must look absent rather than forbidden: `from numpy import *` tries some optional ones.
     sys.path[:] = [entry for entry in sys.path if entry.startswith(sys.base_prefix) and "-packages" not in entry]
     faulthandler.enable(last_words, all_threads=False)

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import inspect
 import linecache
 import os
 import sys
@@ -36,17 +37,22 @@ def _unguarded(step: Step) -> AbstractContextManager[object]:
     return nullcontext()
 
 
+def _methods_of(value: Any) -> list[Any]:
+    return [each for each in vars(value).values() if inspect.isroutine(each)] if isinstance(value, type) else []
+
+
 class Program(Scope):
     def __init__(self, plan: Plan, printout: Printout | None = None, skipped: Collection[tuple[str, int]] = ()) -> None:
-        super().__init__({}, printout)
+        super().__init__({}, printout, plan.allowed)
         texts = (step.text for steps in plan.modules.values() for step in steps)
-        self.uses_randomness = bool(plan.files) or any("random" in text for text in texts)
+        self.uses_randomness = bool(plan.files or plan.allowed) or any("random" in text for text in texts)
         self._plan = plan
         self._skipped = skipped
         self._guard: Guard = _unguarded
         self._importer = Importer(plan.modules, plan.packages, self._fill)
         self._broken: dict[str, dict[str, Fault]] = {}
-        self._stubs: list[Any] = []
+        # Each with what it held at first, since a notebook may fill a class in later, as in `Ridge.fit = fit`.
+        self._stubs: list[tuple[Any, list[Any]]] = []
         self._notes: list[str] = []
         self._builtins = vars(builtins) | dict.fromkeys(("breakpoint", "display", "get_ipython", "self_check"), Inert())
         self._builtins |= {"print": self.printout.print, "input": refuse_input, "exit": sys.exit, "quit": sys.exit}
@@ -94,7 +100,7 @@ class Program(Scope):
         return callable(value) and not self._is_stub(value)
 
     def _is_stub(self, value: Any) -> bool:
-        return any(value is stub for stub in self._stubs)
+        return any(value is stub and _methods_of(value) == methods for stub, methods in self._stubs)
 
     def _fill(self, name: str, module: ModuleType) -> None:
         namespace = self.namespaces[name] = vars(module)
@@ -140,7 +146,7 @@ class Program(Scope):
             # A demo such as `entropy = entropy(labels)` must not destroy the answer.
             namespace.update({name: old for name, old in functions.items() if not callable(namespace.get(name))})
         if step.role == "stub":
-            self._stubs.append(namespace[step.binds[0]])
+            self._stubs.append((stub := namespace[step.binds[0]], _methods_of(stub)))
         return None
 
     def _record(self, module: str, step: Step, fault: Fault) -> None:

@@ -10,11 +10,15 @@ from typing import Any
 from mlkata.portable.bans import diverted
 from mlkata.portable.faults import FINAL, Fault
 from mlkata.portable.scope import Scope
+from mlkata.portable.scripts import SCRIPT, constructor
 from mlkata.portable.values import MAX_ENTRIES, plain
 from mlkata.wire import MAX_REPLY_BYTES, Returned, Run, pack, unpack
 
 # Changing an argument is only worth a note, so a sample of the calls is enough to look at.
 _WATCH_ARGUMENTS_EVERY = 16
+
+# A script with no steps asks a stand-in for its class's methods. A function has None.
+WHICH_METHODS = pack((SCRIPT,))
 
 # Answers a call of a replaced function, given its name as topic.name and its packed arguments.
 StandIn = Callable[[str, bytes], Returned]
@@ -65,6 +69,8 @@ def _replacing(scope: Scope, request: Run, stand_in: StandIn) -> Iterator[None]:
             topic, _, name = qualified.partition(".")
             original = scope.namespaces.get(topic, {}).get(name)
             relay = _relay(qualified, _parameters(original) or parameters, stand_in)
+            if not isinstance(original, FunctionType) and (methods := unpack(stand_in(qualified, WHICH_METHODS).value)):
+                relay = constructor(relay, methods)
             if callable(original) and original is not own:
                 for namespace, _ in before:
                     namespace.update({alias: relay for alias, value in namespace.items() if value is original})

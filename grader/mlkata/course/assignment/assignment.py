@@ -47,7 +47,7 @@ class Assignment:
         # Each topic's title, in order.
         self.titles = plan.titles
         self.limits = course.settings.limits
-        self.rules = Rules(course.settings.carry_forward, self.limits)
+        self.rules = Rules(course.settings.carry_forward, self.limits, plan.packages)
         self.snapshot = Snapshot(course.snapshots / plan.snapshot)
         self.gradebook = Gradebook(course.database, name, plan.items)
 
@@ -78,7 +78,7 @@ class Assignment:
 
     @cached_property
     def terms(self) -> Terms:
-        basis = Basis(self.versions, self.rules, engine_version(), runtime_of(software()))
+        basis = Basis(self.versions, self.rules, engine_version(), runtime_of(software(self.plan.packages)))
         return Terms(self.name, self.items, self.policy, self.due, basis)
 
     @property

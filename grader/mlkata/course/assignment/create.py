@@ -22,6 +22,7 @@ from mlkata.course.stock.own import refuse_own
 from mlkata.errors import UserError
 from mlkata.judge import Recording, record
 from mlkata.judge.versions import exercise_version
+from mlkata.worker.packages import canonical
 
 
 def assign(
@@ -32,6 +33,7 @@ def assign(
     written: bool = False,
     changes: Changes | None = None,
     banks: Sequence[Path] = (),
+    packages: Sequence[str] = (),
     seed: int | None = None,
 ) -> Assignment:
     """`choices` are topics or topic.exercise. The seed is a random secret unless one is given."""
@@ -46,6 +48,7 @@ def assign(
         changes = changes or Changes()
         policy, due = changes.applied_to(Policy(), None)
         plan = Plan(secrets.randbits(63) if seed is None else seed, secrets.token_hex(), "", [], {}, policy)
+        plan = replace(plan, extra_packages=canonical(packages))
         assignment = _drafted(course, name, _with_banks(course, plan, banks), choices, written, changes.points, [])
         write_handouts(assignment)
         with course.database.transaction():
@@ -62,6 +65,7 @@ def update(
     written: bool | None = None,
     changes: Changes | None = None,
     banks: Sequence[Path] = (),
+    packages: Sequence[str] | None = None,
 ) -> tuple[list[str], list[Settled]]:
     """Take up the bank as it is now. Unchanged checks keep their cases, and items keep their points.
 
@@ -70,7 +74,8 @@ def update(
     with course.locked():
         old = taken_in(course, name)
         choices = choices or list(old.versions)
-        new = _drafted(course, name, _with_banks(course, old.plan, banks), choices, written, {}, old.recordings)
+        plan = old.plan if packages is None else replace(old.plan, extra_packages=canonical(packages))
+        new = _drafted(course, name, _with_banks(course, plan, banks), choices, written, {}, old.recordings)
         if (differing := old.points.keys() ^ new.points.keys()) and old.gradebook.has_submissions():
             raise UserError(
                 f"{name} has been graded, so nbgrader cannot add or remove {', '.join(sorted(differing))}. "
@@ -80,6 +85,7 @@ def update(
         with course.database.transaction():
             new.save()
         changed = [id for id, version in new.versions.items() if old.versions.get(id) != version]
+        changed = changed if new.plan.packages == old.plan.packages else list(new.versions)
         return changed, change_policy(course, name, changes) if changes else refresh(course, name)
 
 
@@ -110,6 +116,9 @@ def _drafted(
     require_nbgrader()
     bank = live_bank(course, plan)
     chosen = {bank.topic(topic): names for topic, names in bank.select(choices).items()}
+    supplies = bank.supplies((topic.name for topic in chosen), plan.extra_packages)
+    supplies.require()
+    plan = replace(plan, packages=supplies.packages)
     kept = {item.id: item for item in plan.items}
     items = [item for topic, names in chosen.items() for item in _items(topic, names)]
     items = [item for item in items if item.kind == "exercise" or (item.id in kept if written is None else written)]

@@ -1,4 +1,4 @@
-"""An assignment's notebooks in source/, and the release that nbgrader makes from them."""
+"""An assignment's notebooks and data in source/, and the release that nbgrader makes from them."""
 
 import json
 import shutil
@@ -25,9 +25,11 @@ def write_handouts(assignment: Assignment) -> None:
     for folder in (source, copies):
         folder.mkdir(parents=True, exist_ok=True)
     notebooks = {f"{recording.topic}.ipynb": _notebook(assignment, recording) for recording in assignment.recordings}
-    for name in sorted({*notebooks, *(path.name for path in copies.glob("*.ipynb"))}):
-        wanted, last_written, current = notebooks.get(name), _contents(copies / name), _contents(source / name)
-        if current and wanted == last_written:
+    files = notebooks | assignment.snapshot.supplies(assignment.plan.packages).files
+    for name in sorted({*files, *(path.name for path in copies.iterdir() if ".edited-" not in path.name)}):
+        wanted, last_written, current = files.get(name), _contents(copies / name), _contents(source / name)
+        # An edit of the data cannot stand, since the grader has the bank's.
+        if current and wanted == last_written and (name in notebooks or current == wanted):
             continue
         if current not in (None, wanted, last_written):
             kept = shutil.copyfile(source / name, copies / f"{name}.edited-{time.time_ns()}")
@@ -79,7 +81,8 @@ def _notebook(assignment: Assignment, recording: Recording) -> bytes:
     topic = copy(assignment.bank.topic(recording.topic))
     asked = {item.name for item in items if item.kind == "written"}
     topic.manifest = replace(topic.manifest, written=[each for each in topic.manifest.written if each.name in asked])
-    notebook = source_notebook(topic, recording, points, bool(asked), assignment.limits)
+    supplies = assignment.snapshot.supplies(assignment.plan.packages)
+    notebook = source_notebook(topic, recording, points, bool(asked), assignment.limits, supplies)
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 

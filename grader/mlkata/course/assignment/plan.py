@@ -59,6 +59,9 @@ class Plan(msgspec.Struct, frozen=True):
     policy: Policy = Policy()
     # Private banks beyond those in the settings, relative to the course.
     banks: list[str] = []
+    # Those that `assign --packages` named, and all that answers may use: those and the topics' own.
+    extra_packages: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
 
 
 def with_points(items: list[Item], points: Mapping[str, float]) -> list[Item]:

@@ -13,6 +13,7 @@ from mlkata.errors import BankError
 if TYPE_CHECKING:
     from mlkata.bank import Bank
     from mlkata.judge import Recording
+    from mlkata.submission.supplies import Supplies
 
 
 class Snapshot:
@@ -23,6 +24,7 @@ class Snapshot:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._supplies: dict[tuple[str, ...], Supplies] = {}
 
     @classmethod
     def take(cls, parent: Path, bank: "Bank", recordings: Sequence["Recording"]) -> "Snapshot":
@@ -65,6 +67,12 @@ class Snapshot:
     @property
     def exercises(self) -> dict[str, list[str]]:
         return {recording.topic: list(recording.exercises) for recording in self.recordings}
+
+    def supplies(self, packages: tuple[str, ...]) -> "Supplies":
+        """The topics' data, with the assignment's packages."""
+        if packages not in self._supplies:
+            self._supplies[packages] = self.bank.supplies(self.exercises, packages)
+        return self._supplies[packages]
 
     def _listed(self, part: str) -> list[Path]:
         if not (found := sorted((self.folder / part).glob("[0-9]*"))):

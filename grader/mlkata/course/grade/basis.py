@@ -9,16 +9,18 @@ from pathlib import Path
 import msgspec
 
 from mlkata.wire import Limits
+from mlkata.worker.packages import versions as package_versions
 
 # The parts of the engine between a student's files and a verdict.
 _JUDGING = ("authoring", "bank", "judge", "portable", "submission", "worker", "wire.py", "course/grade/intake.py")
 
 
-class Rules(msgspec.Struct, frozen=True):
-    """The course's settings that can change a verdict."""
+class Rules(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The settings that can change a verdict."""
 
     carry_forward: bool
     limits: Limits
+    packages: tuple[str, ...] = ()
 
 
 class Basis(msgspec.Struct, frozen=True):
@@ -47,9 +49,10 @@ def engine_version() -> str:
 
 
 @cache
-def software() -> dict[str, str]:
-    return {"mlkata": version("mlkata"), "Python": platform.python_version(), "NumPy": version("numpy")}
+def software(packages: tuple[str, ...] = ()) -> dict[str, str]:
+    always = {"mlkata": version("mlkata"), "Python": platform.python_version(), "NumPy": version("numpy")}
+    return always | package_versions(packages)
 
 
 def runtime_of(versions: dict[str, str]) -> str:
-    return " ".join(f"{name} {'.'.join(versions[name].split('.')[:2])}" for name in ("Python", "NumPy"))
+    return " ".join(f"{name} {'.'.join(versions[name].split('.')[:2])}" for name in versions if name != "mlkata")

@@ -62,5 +62,7 @@ def _doubt(exercise: ExerciseResult, work: Work) -> str:
         return printable(f"No answer was found, but {listing(names)} may hold one.") if names else ""
     messages = [check.failure.message for check in exercise.checks if check.failure]
     lost = " ".join(message for message in messages if "FileNotFoundError" in message)
+    if given := [name for name in work.supplies.files if name in lost]:
+        return printable(f"It looks for {listing(given)} in another folder. The grader has it under its name alone.")
     names = [name for name in work.files if name.rpartition("/")[2] in lost] if lost else []
     return printable(f"It needs {listing(names)}, which was handed in but could not be given to it.") if names else ""

@@ -20,7 +20,7 @@ from mlkata.judge.launcher import HostFailed
 from mlkata.portable.result import ExerciseResult, Result
 from mlkata.portable.values import printable
 from mlkata.submission import Files, Outline, Submission, Unreadable, find_work
-from mlkata.submission.unread import other_files
+from mlkata.worker.packages import import_names
 
 _local = threading.local()
 
@@ -48,6 +48,7 @@ def run_job(job: Job, snapshot: Path | Shipped) -> bytes:
     """A Graded or a Hold, as JSON. It raises only for what would stop every other job too."""
     bench = Bench.of_this_thread()
     opened = bench.open(snapshot)
+    import_names(job.basis.rules.packages)  # a machine that lacks one can grade nobody
     try:
         return msgspec.json.encode(_graded(job, bench, opened))
     except CannotConfine:
@@ -68,12 +69,11 @@ def _graded(job: Job, bench: "Bench", snapshot: Snapshot) -> Graded:
         exercises = [replace(each, doubt=each.doubt or doubts.get(each.id, "")) for each in result.exercises]
         read = replace(result, exercises=exercises), earlier.modules, earlier.written, earlier.unread
     else:
-        work = find_work(earlier, snapshot.exercises)
+        work = find_work(earlier, snapshot.exercises, snapshot.supplies(job.basis.rules.packages))
         result = with_doubts(bench.judge(snapshot, work.modules, job.basis.rules, job.confine, job.known), work)
-        read = result, work.modules, written_answers(work, job.questions), digests(other_files(work.files))
-    return Graded(
-        job.files_hash, snapshot.folder.name, job.basis, software(), *read, bench.launcher(job.confine).shortfall
-    )
+        read = result, work.modules, written_answers(work, job.questions), digests(work.other_files)
+    used = software(job.basis.rules.packages)
+    return Graded(job.files_hash, snapshot.folder.name, job.basis, used, *read, bench.launcher(job.confine).shortfall)
 
 
 class Bench:
@@ -109,7 +109,7 @@ class Bench:
     def judge(
         self, snapshot: Snapshot, modules: Submission, rules: Rules, confine: Confine, known: list[ExerciseResult]
     ) -> Result:
-        outline = Outline(modules, snapshot.exercises)
+        outline = Outline(modules, snapshot.exercises, snapshot.supplies(rules.packages))
         try:
             with Session(self.launcher(confine), outline, rules.limits) as session:
                 return judge(snapshot.bank, snapshot.recordings, session, known=known, carry=rules.carry_forward)

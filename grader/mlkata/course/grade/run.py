@@ -20,6 +20,7 @@ from mlkata.course.marks.history import History
 from mlkata.course.marks.sync import Settled, Update, settle, taken_in
 from mlkata.errors import UserError
 from mlkata.portable.result import ExerciseResult
+from mlkata.worker.packages import import_names
 
 _SECONDS_BETWEEN_SAVES = 0.5
 _MOST_UNSAVED = 50
@@ -48,6 +49,8 @@ def grade(
     summary = Summary()
     with course.locked():
         assignment = taken_in(course, name)
+        if not scheduler:
+            import_names(assignment.plan.packages)  # say what is missing before anything is graded
         students = assignment.students() if students is None else students
         processes = min(jobs or _cores(), len(students))
         with executor(assignment.snapshot, course.settings.confine, processes, scheduler) as running:

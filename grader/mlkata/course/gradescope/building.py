@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec.structs import replace
 
-from mlkata.course.grade.basis import Rules
 from mlkata.course.marks.mark import Terms
+from mlkata.worker.packages import versions
 
 if TYPE_CHECKING:
     from mlkata.course.course import Course
 
 TERMS = "assignment.json"
-_LIBRARIES = ("filelock", "hypothesis", "landlockpy", "msgspec", "numpy", "pyseccomp")
+_LIBRARIES = ("filelock", "hypothesis", "landlockpy", "msgspec", "numpy", "packaging", "pyseccomp")
 # Gradescope allows 10 minutes, and a submission may take three times its CPU limit by the clock.
 _MOST_SECONDS = 150
 
@@ -67,13 +67,16 @@ def build_autograder(course: "Course", name: str) -> Path:
     """Written questions are left out: in Gradescope they are manually graded questions."""
     assignment = course.assignment(name)
     seconds = min(assignment.limits.submission_seconds, _MOST_SECONDS)
-    rules = Rules(assignment.rules.carry_forward, replace(assignment.limits, submission_seconds=seconds))
+    rules = replace(assignment.rules, limits=replace(assignment.limits, submission_seconds=seconds))
     terms = replace(assignment.terms, items=[item for item in assignment.items if item.kind == "exercise"])
     extensions = {(course.student(id).email or id).lower(): by for id, by in assignment.extensions.items()}
     carried = Carried(replace(terms, basis=replace(terms.basis, rules=rules)), extensions)
     engine = Path(__file__).parents[2]
     modules = [path.relative_to(engine) for path in sorted(engine.rglob("*.py"))]
     libraries = [line for line in requires("mlkata") or [] if re.split(r"[^\w-]", line)[0] in _LIBRARIES]
+    # The versions that the handouts name.
+    assignment.snapshot.supplies(rules.packages).require()
+    libraries += [f"{name}=={version}" for name, version in versions(rules.packages).items()]
     scripts = {"setup.sh": _SETUP.encode(), "run_autograder": _RUN.encode()}
     files = {
         **scripts,

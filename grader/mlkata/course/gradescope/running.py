@@ -70,8 +70,9 @@ def _mark(root: Path, carried: Carried, metadata: _Metadata) -> Mark:
     # Gradescope's kernel may lack Landlock. Then it is the file modes that keep the bank from the student.
     with Launcher("required", user=_NOBODY if os.geteuid() == 0 else None) as launcher:
         snapshot = Snapshot(root / "source/snapshot")
-        work = find_work(read_files(root / "submission"), snapshot.exercises)
-        with Session(launcher, Outline(work.modules, snapshot.exercises), rules.limits) as session:
+        supplies = snapshot.supplies(rules.packages)
+        work = find_work(read_files(root / "submission"), snapshot.exercises, supplies)
+        with Session(launcher, Outline(work.modules, snapshot.exercises, supplies), rules.limits) as session:
             result = with_doubts(judge(snapshot.bank, snapshot.recordings, session, carry=rules.carry_forward), work)
     attempt = Attempt("", receipt=Receipt(metadata.created_at))
     history = History([attempt, Graded("", "", terms.basis, {}, result, work.modules)])
