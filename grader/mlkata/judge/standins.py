@@ -2,7 +2,8 @@
 
 from mlkata.bank import Bank
 from mlkata.judge.runners import Runner, no_stand_in, outline_of
-from mlkata.wire import Returned, Run, pack
+from mlkata.portable.scripts import SCRIPT, is_public_script, is_script
+from mlkata.wire import UNDECODABLE, Returned, Run, pack, unpack
 from mlkata.worker.running import WHICH_METHODS
 
 # A class shares its cases, so its students ask the reference much the same things. By source, function and arguments.
@@ -38,6 +39,8 @@ class StandIns:
 
     def _computed(self, function: str, arguments: bytes) -> Returned:
         topic, _, name = function.partition(".")
+        if not self._is_fair(topic, name, arguments):
+            return no_stand_in(function, arguments)
         if topic not in self._references:
             exercises = self._bank.topic(topic).exercises
             outline = outline_of(topic, self._sources[function], exercises, self._runner.outline.supplies)
@@ -45,6 +48,16 @@ class StandIns:
         reply = self._references[topic].run(Run(topic, name, [], [arguments]))[0]
         # A fault would name lines of the reference, so only the fact of it goes back.
         return no_stand_in(function, arguments) if reply.fault else Returned(reply.value, seconds=reply.seconds)
+
+    def _is_fair(self, topic: str, name: str, arguments: bytes) -> bool:
+        """A student's worker writes the script, and may use no more of the reference than a check could."""
+        if SCRIPT.encode() not in arguments:
+            return True
+        try:
+            call = unpack(arguments)
+            return not is_script(call) or (name in self._bank.topic(topic).classes and is_public_script(call))
+        except (*UNDECODABLE, LookupError, AttributeError):
+            return False
 
     def close(self) -> None:
         for reference in self._references.values():

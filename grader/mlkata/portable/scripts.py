@@ -30,6 +30,10 @@ def is_script(arguments: Arguments) -> bool:
     return bool(arguments) and type(arguments[0]) is str and arguments[0] == SCRIPT
 
 
+def is_public_script(script: Arguments) -> bool:
+    return all(step.name == "__call__" or not step.name.startswith("_") for step in _steps(script)[1:])
+
+
 def called(answer: Callable[..., Any], arguments: Arguments) -> Any:
     """What a function returns for these arguments, or a class for this script."""
     if not is_script(arguments):

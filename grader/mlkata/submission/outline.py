@@ -73,7 +73,7 @@ class Outline:
         orders = self._orders | {reading.topic: reading.order}
         needed = self._needed({reading.topic: [reading.exercise]}, orders, others)
         found = [each for own in needed.values() for each in own if each.meaning.kind != "stub"]
-        own = [each for each in found if {reading.exercise, ANY} & each.meaning.binds]
+        own = [each for each in found if {reading.exercise, ANY} & (each.meaning.binds | each.meaning.patches)]
         if not any(reading.exercise in each.meaning.binds or each.meaning.kind != "import" for each in own):
             return []
         definitions = [each for each in found if reading.exercise in each.meaning.defines]

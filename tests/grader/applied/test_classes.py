@@ -8,9 +8,12 @@ import pytest
 from mlkata.audit.mutation import mutants
 from mlkata.bank.classes import classes_in
 from mlkata.drill.items import Coding
-from mlkata.portable.scripts import call_code, called, constructor
+from mlkata.judge import InProcess
+from mlkata.judge.standins import StandIns
+from mlkata.portable.scripts import SCRIPT, Step, call_code, called, constructor
 from mlkata.portable.values import plain
 from mlkata.portable.wording import feedback_text
+from mlkata.wire import pack
 from tests.grader.applied.lab import CENTRE, OTHER, RIDGE, SOLUTION
 
 WRONG_CENTRE = SOLUTION.replace("pd.DataFrame(X).mean()", "pd.DataFrame(X).median()")
@@ -43,7 +46,9 @@ def test_a_stub_may_be_filled_in_from_outside(lab, results):
         Centre.fit = fit
         Centre.transform = lambda self, Z: Z - self.mean_
     """
-    assert results(filled, "Centre", source=lab.topic("models").stub.module())["Centre"].status == "passed"
+    centre = results(filled, "Centre", source=lab.topic("models").stub.module())["Centre"]
+    assert centre.status == "passed"
+    assert any("X.mean(axis=0)" in excerpt.text for excerpt in centre.code)
 
 
 def test_a_mistake_is_named_and_try_it_repeats_it(results):
@@ -76,6 +81,18 @@ def test_a_wrong_class_costs_once(results, source):
     assert found["Centre"].status != "passed"
     assert (found["Ridge"].status, found["Ridge"].carried) == ("passed", ["models.Centre"])
     assert found["house_error"].status == "passed"
+
+
+def test_a_stand_in_runs_only_public_scripts_on_classes(lab):
+    runner = InProcess.trusted("models", SOLUTION, lab.topic("models").supplies)
+    stand_ins = StandIns(lab, runner, ["models.Ridge", "models.house_error"])
+
+    def fault(name, attribute):
+        return stand_ins.answer(name, pack(plain((SCRIPT, Step("__init__", (2.0,)), Step(attribute))))).fault
+
+    assert not fault("models.Ridge", "lam")
+    assert fault("models.Ridge", "__dict__")
+    assert fault("models.house_error", "real")
 
 
 def test_a_missing_attribute_and_an_unwritten_method_are_said(results):
