@@ -11,10 +11,13 @@ from mlkata.bank import Bank, Topic
 from mlkata.errors import BankError
 from mlkata.judge import InProcess, Recording, judge
 from mlkata.judge.runners import outline_of
+from mlkata.portable.evidence import GENERAL
 from mlkata.portable.result import ExerciseResult
 from mlkata.portable.values import plain
 from mlkata.wire import Returned, Run, pack, unpack
 from mlkata.worker.running import StandIn
+
+_LAST_ARGUMENTS = "returning the last arguments"
 
 # Makes an answer from a call's arguments and the right answer.
 Doctor = Callable[[tuple[Any, ...], Any], Any]
@@ -72,7 +75,10 @@ def _undeserved(result: ExerciseResult, label: str) -> str | None:
         if (check.kind, check.status) == ("pin", "passed"):
             return f"passes the pin {check.name}"
     # A real mistake can come to the same as an echo, as when a factor cancels to 1.
-    return f"is named {result.mistake.id}" if result.mistake and not label.startswith("echoing") else None
+    is_echo = label.startswith("echoing")
+    # What an experiment says of returned arguments is true of them, as that one of the others is ignored.
+    is_described = label == _LAST_ARGUMENTS and result.mistake and result.mistake.id.startswith(GENERAL)
+    return f"is named {result.mistake.id}" if result.mistake and not (is_echo or is_described) else None
 
 
 def _failed_by_mistakes(recording: Recording, exercise: str) -> set[str]:
@@ -98,7 +104,7 @@ def _lazy_answers(parameters: int) -> dict[str, Doctor]:
         "returning one case's answer every time": always_the_first,
         "returning zeros of the right shape": _on_numbers(np.zeros_like),
         "returning ones of the right shape": _on_numbers(np.ones_like),
-        "returning the last arguments": lambda a, right: a[-len(right) :] if isinstance(right, tuple) else None,
+        _LAST_ARGUMENTS: lambda a, right: a[-len(right) :] if isinstance(right, tuple) else None,
         **{f"echoing argument {index + 1}": partial(echo, index) for index in range(parameters)},
     }
 

@@ -5,6 +5,7 @@ from mlkata.bank import Bank, Topic
 from mlkata.bank.manifest import read_text
 from mlkata.judge import Recording, judge
 from mlkata.judge.recording import trusted
+from mlkata.portable.evidence import GENERAL
 from mlkata.portable.result import ExerciseResult
 
 LEAST_NAMED = 0.95
@@ -34,7 +35,7 @@ def audit_mistakes(bank: Bank, topic: Topic, recording: Recording, findings: Fin
         findings.counts["mistakes caught"] += 1
         if result.mistake == mistake.named:
             findings.counts["mistakes named"] += 1
-        elif result.mistake:
+        elif result.mistake and not result.mistake.id.startswith(GENERAL):
             findings.counts["mistakes misnamed"] += 1
             findings.fault("sharp", f"{subject} is named {result.mistake.id}", seed)
         else:

@@ -1,6 +1,7 @@
 """One topic's files, each read when it is first needed."""
 
 import ast
+import re
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +16,12 @@ from mlkata.bank.mistakes import Mistake, read_mistakes
 from mlkata.errors import BankError, unknown
 
 T = TypeVar("T")
+# Not "a list of (a, b)", which names the parts of an item, nor "an array of shape (n, d)" or "the (n, d) matrix".
+_PARTS = re.compile(
+    r"\breturns?\s+(?:(?!(?:of|shape|with|an?\s+list)\b)[\w'-]+\s+){0,5}\((?!\w, \w\) (?:matrix|array|table))"
+    r"([^\W\d]\w*(?:,\s+\w+)+)\)",
+    re.IGNORECASE,
+)
 
 
 class Topic:
@@ -87,6 +94,13 @@ class Topic:
 
     def parameters(self, exercise: str) -> list[str]:
         return [parameter.arg for parameter in stubs.required_parameters(self.definition(exercise))]
+
+    def parts(self, exercise: str) -> list[str]:
+        """The names of the parts of the answer, if its docstring has them: "Return the (w, b) that ..."."""
+        definition = self.definition(exercise)
+        is_one_value = definition.returns and re.match(r"np\.|list|dict|float|int", ast.unparse(definition.returns))
+        found = None if is_one_value else _PARTS.search(ast.get_docstring(definition) or "")
+        return re.findall(r"\w+", found[1]) if found else []
 
     @cached_property
     def stub(self) -> stubs.Stub:

@@ -73,6 +73,7 @@ def _public_part(topic: Topic, recorded: RecordedExercise) -> dict[str, Any]:
     sources = _function_sources(topic.text("tests/hidden"))
     return {
         "parameters": topic.parameters(recorded.name),
+        "parts": topic.parts(recorded.name),
         "banned": topic.exercises[recorded.name].banned,
         "checks": [
             (c.name, c.description, c.source or sources[c.name], list(map(_case, cases[c.name]))) for c in public

@@ -1,26 +1,37 @@
 """Grading a submission against recorded cases."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from mlkata.bank import Bank, Topic
+from mlkata.judge.experiments import Experiments
 from mlkata.judge.recorded import RecordedExercise, Recording
 from mlkata.judge.replay import Replay
 from mlkata.judge.runners import Runner
 from mlkata.judge.shrinking import shrunk
 from mlkata.judge.standins import StandIns
-from mlkata.portable.faults import Fault
-from mlkata.portable.replay import faults_in
-from mlkata.portable.result import ExerciseResult, Result, Status
-from mlkata.portable.scoring import Task, scored, unwritten
+from mlkata.portable.attempt import failure_of
+from mlkata.portable.explaining import lacks_explanation
+from mlkata.portable.faults import SLOW_OR_ENDLESS, Fault
+from mlkata.portable.replay import CheckRun, faults_in
+from mlkata.portable.result import CheckResult, ExerciseResult, Result, Status
+from mlkata.portable.scoring import Task, diagnosed, scored, unwritten
 from mlkata.portable.values import printable
 from mlkata.submission import Reading
 from mlkata.wire import Reach
 
 _MOST_REMARKS = 4
 _CHANGED_ARGUMENTS = "Your function changes an array that it is given. That costs nothing here, but copy it first."
+_CHANGED_AND_WRONG = (
+    "Your function changes an array that it is given. Copy it first, as floats: "
+    "an array of integers drops the fractions that are written into it."
+)
+_MAY_BE_ENDLESS = re.compile(r"\b(while|itertools|count|cycle|repeat|iter)\b(?<!\.count)(?<!\.repeat)")
+_TOO_SLOW = "It has no `while` loop, so it is most likely just too slow. Try fewer candidates or steps, or use arrays."
 
 
 def judge(
@@ -39,7 +50,7 @@ def judge(
     those calls. With `shrink`, live Hypothesis looks for a smaller counterexample than the recorded ones.
     """
     results = {result.id: result for result in known}
-    graded = []
+    keys, trials = [], {}
     for recording in recordings:
         topic = bank.topic(recording.topic)
         for name, recorded in recording.exercises.items():
@@ -49,9 +60,12 @@ def judge(
                 # One that passed only with a stand-in is still wrong for whatever calls it.
                 wrong = {other.id: other.status for other in earlier if other.status != "passed" or other.carried}
                 drafted = [other.id for other in earlier if other.id not in wrong and _has_drafts(other, runner)]
-                trial = _Trial(bank, topic, recorded, wrong, drafted, recording.seed if shrink else None)
-                results[key] = trial.best(runner)
-            graded.append(results[key])
+                trials[key] = _Trial(bank, topic, recorded, wrong, drafted, recording.seed if shrink else None)
+                result = trials[key].best(runner)
+                results[key] = replace(result, to_fix=_to_fix(result, results))
+            keys.append(key)
+    # Experiments call the student's code again, so they wait until every verdict is in.
+    graded = [trials[key].explained(results[key], runner) if key in trials else results[key] for key in keys]
     notes = [printable(note[:500]) for note in runner.loaded.notes[:20]]
     return Result.of(graded, recordings[0].seed if recordings else 0, notes)
 
@@ -64,9 +78,27 @@ def _earlier(topic: Topic, exercise: str) -> list[str]:
     return list(dict.fromkeys([f"{topic.name}.{name}" for name in before] + required))
 
 
+def _to_fix(result: ExerciseResult, results: dict[str, ExerciseResult]) -> list[str]:
+    found = []
+    for key in result.carried:
+        other = results[key]
+        found += other.to_fix + [key] * (other.status != "passed" or not other.to_fix)
+    return list(dict.fromkeys(found))
+
+
 def _has_drafts(result: ExerciseResult, runner: Runner) -> bool:
     outline = runner.outline
     return result.topic in outline.exercises and len(outline.readings(result.topic, result.name)) > 1
+
+
+class _Unexplained(NamedTuple):
+    """A replay that no known mistake accounts for."""
+
+    checks: list[CheckResult]
+    task: Task
+    runs: list[CheckRun]
+    # What gave its answers, unless stand-ins took part.
+    runner: Runner | None
 
 
 @dataclass(frozen=True)
@@ -81,6 +113,20 @@ class _Trial:
     # And those that passed in one reading of several, since this exercise may be left with a wrong draft of them.
     drafted: list[str]
     shrink_seed: int | None
+    _unexplained: list[_Unexplained] = field(default_factory=list)
+
+    def explained(self, result: ExerciseResult, runner: Runner) -> ExerciseResult:
+        """The same score, with what experiments can say about a wrong answer that has no name yet."""
+        if result.status == "timeout" and not any(_MAY_BE_ENDLESS.search(each.text) for each in result.code):
+            return replace(result, checks=[_merely_slow(check) for check in result.checks])
+        for checks, task, runs, own in self._unexplained:
+            if checks is result.checks:
+                # The workers of other readings have ended by now.
+                experiments = Experiments(self.topic, self.recorded, task, runs, runner if own is runner else None)
+                return diagnosed(
+                    result, task, runs, experiments.diagnosis("\n".join(each.text for each in result.code))
+                )
+        return result
 
     def best(self, runner: Runner) -> ExerciseResult:
         """The result of the best reading. Of equally good ones, it is the one that the student likeliest saw."""
@@ -144,16 +190,33 @@ class _Trial:
     def _replayed(self, runner: Runner, replay: Replay) -> ExerciseResult:
         task, runs = self._task(runner), replay.all_checks(self.recorded)
         result = scored(task, runs, ((mistake.named, mistake.failures) for mistake in self.recorded.mistakes))
-        shown = result.first_failure
-        if self.shrink_seed is not None and shown and shown.failure and shown.failure.calls:
-            index = result.checks.index(shown)
-            check = next(each for each in self.topic.checks[task.name] if each.name == shown.name)
-            case, failed = next(iter(runs[index].failed.items()))
-            runs[index].failed[case] = shrunk(replay, check, failed, self.shrink_seed)
-            # Only the example changes: the verdict and the diagnosis stay those of the recorded cases.
-            result = replace(result, checks=scored(task, runs, []).checks)
-        notes = [_CHANGED_ARGUMENTS] if replay.changed_arguments else []
+        if lacks_explanation(result):
+            self._unexplained.append(_Unexplained(result.checks, task, runs, runner if replay.is_own_work else None))
+        if self.shrink_seed is not None:
+            result = self._shrunk(self.explained(result, runner), task, runs, replay, self.shrink_seed)
+        note = _CHANGED_ARGUMENTS if result.status == "passed" else _CHANGED_AND_WRONG
+        notes = [note] if replay.changed_arguments else []
         return replace(result, notes=notes, doubt=_version_doubt(faults_in(runs)))
+
+    def _shrunk(
+        self, result: ExerciseResult, task: Task, runs: list[CheckRun], replay: Replay, seed: int
+    ) -> ExerciseResult:
+        """Only the example changes: the verdict and the diagnosis stay those of the recorded cases."""
+        shown = result.first_failure
+        # Where there are two faults, the smallest inputs tend to show the one in the corner.
+        if result.has_second_fault or not (shown and shown.failure and shown.failure.calls):
+            return result
+        index = result.checks.index(shown)
+        run, code = runs[index], [call.code for call in shown.failure.calls]
+        check = next(each for each in self.topic.checks[task.name] if each.name == shown.name)
+        for failed in run.failed.values():
+            if [call.code for call in failure_of(failed, task.name, ()).calls] == code:
+                tried = shrunk(replay, check, failed, seed)
+                smaller = failure_of(tried, task.name, task.parameters, task.parts)
+                failure = replace(smaller, safe_to_show=shown.failure.safe_to_show, is_corner=shown.failure.is_corner)
+                checks = [replace(shown, failure=failure) if each is shown else each for each in result.checks]
+                return result if tried is failed else replace(result, checks=checks)
+        return result
 
     def _task(self, runner: Runner) -> Task:
         topic, name = self.topic, self.recorded.name
@@ -161,7 +224,15 @@ class _Trial:
         modules = sorted(runner.loaded.broken.items(), key=lambda item: item[0] == topic.name)
         graded = runner.loaded.written.keys() - {topic.name}
         broken = {key: fault for module, own in modules if module not in graded for key, fault in own.items()}
-        return Task(topic.name, name, topic.exercises[name].points, topic.parameters(name), topic.checks[name], broken)
+        points, checks = topic.exercises[name].points, topic.checks[name]
+        return Task(topic.name, name, points, topic.parameters(name), checks, broken, topic.parts(name))
+
+
+def _merely_slow(check: CheckResult) -> CheckResult:
+    failure = check.failure
+    if failure is None or failure.cause != "timeout":
+        return check
+    return replace(check, failure=replace(failure, message=failure.message.replace(SLOW_OR_ENDLESS, _TOO_SLOW)))
 
 
 def _merit(result: ExerciseResult) -> tuple[float, bool, bool]:

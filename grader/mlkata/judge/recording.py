@@ -18,7 +18,8 @@ from mlkata.judge.versions import check_version, exercise_version
 from mlkata.portable.attempt import Arguments, attempt, failure_of
 from mlkata.portable.bans import python_function
 from mlkata.portable.calling import Reply
-from mlkata.portable.replay import CheckRun, failures_in
+from mlkata.portable.diagnosis import failures_in
+from mlkata.portable.replay import CheckRun
 from mlkata.portable.values import plain
 from mlkata.wire import pack
 

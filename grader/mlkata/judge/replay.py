@@ -31,6 +31,10 @@ class Reference:
         self._case = case
         self._keep = keep
 
+    def recorded(self, name: str, arguments: Arguments) -> Any:
+        """The value that was recorded for this call, or None."""
+        return self._case.reference_values.get((name, _packed(arguments, self._case)))
+
     def __getattr__(self, name: str) -> Callable[..., Any]:
         def function(*arguments: Any) -> Any:
             packed = _packed(arguments, self._case)
@@ -64,6 +68,7 @@ class Replay:
         stand_in: StandIn | None = None,
     ) -> None:
         self.changed_arguments = False
+        self.is_own_work = not replaced
         self._topic = topic
         self._exercise = exercise
         self._runner = runner
@@ -103,6 +108,10 @@ class Replay:
         except Exception as error:
             where = self._topic.importer.located(error)
             raise BankError(f"The check {self._topic.name}.{check.name} broke: {where}") from error
+
+    def replies(self, calls: list[Arguments]) -> list[Reply]:
+        """The answers to calls that belong to no check, up to the first final fault."""
+        return [self._reply(returned) for returned in self._send([pack(arguments) for arguments in calls])]
 
     def _send(self, calls: list[bytes]) -> list[Returned]:
         if not calls:

@@ -1,18 +1,24 @@
 """Naming a mistake by behaviour: a wrong answer must fail where a known mistake fails, and in the same way."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .attempt import Attempt
+from .attempt import Arguments, Attempt
 from .expect import Mismatch, expect_close
+from .replay import CheckRun
 from .result import NamedMistake
+from .values import show
 
 # A wrong name is worse than none, so the bar is high.
 _LEAST_SHARE = 0.9
 _LEAST_CASES = 2
 _LEAST_SYMPTOMS = 3
+# With a second fault about, fewer cases agree, so more must be seen to.
+_LEAST_BESIDE_CORNERS = 4
+_LEAST_SHARE_OF_REAL = 0.6
 
 # Plain Python raises where NumPy returns nan or inf. Both are the same slip.
 _BREAKDOWN = "the arithmetic broke down"
@@ -22,16 +28,88 @@ _BREAKDOWN_ERRORS = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
 Failures = Mapping[int, list[Any]]
 
 
+class Diagnosis(NamedTuple):
+    mistake: NamedMistake
+    # The failed cases that it accounts for.
+    cases: frozenset[int]
+
+
+def failures_in(runs: list[CheckRun]) -> Failures:
+    return {case: outcomes(failed) for run in runs for case, failed in run.failed.items()}
+
+
+def broke_down(failed: Attempt) -> bool:
+    return any(each is _BREAKDOWN for each in outcomes(failed)[0])
+
+
 def outcomes(failed: Attempt) -> list[Any]:
     """One failed case as plain values: what its calls gave, and the quantity that the check found wrong."""
     returned = []
     for _, (value, fault, _) in failed.calls:
         if fault:
-            broke_down = fault.exception in _BREAKDOWN_ERRORS or "math domain error" in fault.message
-            returned.append(_BREAKDOWN if broke_down else fault.message)
+            is_arithmetic = fault.exception in _BREAKDOWN_ERRORS or "math domain error" in fault.message
+            returned.append(_BREAKDOWN if is_arithmetic else fault.message)
         else:
-            returned.append(_BREAKDOWN if _is_broken(value) else value)
+            returned.append(_BREAKDOWN if is_broken(value) else value)
     return [returned, failed.problem.observed if isinstance(failed.problem, Mismatch) else None]
+
+
+def known_mistake(
+    runs: list[CheckRun], failures: Failures, known: Sequence[tuple[NamedMistake, Failures]]
+) -> Diagnosis | None:
+    """The known mistake that the answer makes, alone or beside a second fault in a corner."""
+    if mistake := name_mistake(failures, known):
+        theirs = next(theirs for other, theirs in known if other == mistake)
+        both = failures.keys() & theirs.keys()
+        return Diagnosis(mistake, frozenset(case for case in both if _same_symptom(failures[case], theirs[case])))
+    views = _ordinary_cases(runs, failures) if known else []
+    public = {case for run in runs if run.check.kind == "public" for case in run.numbers}
+    found = []
+    for mistake, theirs in known:
+        is_alike = _same_symptom if _has_varied_symptoms(theirs) else _same_answers
+        alike = {case for case in failures.keys() & theirs.keys() if is_alike(failures[case], theirs[case])}
+        if any(_is_main_fault(view, public, alike, failures, theirs) for view in views):
+            found.append(Diagnosis(mistake, frozenset(alike)))
+    found.sort(key=lambda each: -len(each.cases))
+    return found[0] if found and all(len(other.cases) < len(found[0].cases) for other in found[1:]) else None
+
+
+def _ordinary_cases(runs: list[CheckRun], failures: Failures) -> list[set[int]]:
+    """The drawn cases that the answer did not break down on, and then those of them that hold no integers."""
+    calls = {case: tried.calls for run in runs for case, tried in zip(run.numbers, run.tried) if tried.calls}
+    broken = {case for case, (returned, _) in failures.items() if any(isinstance(each, str) for each in returned)}
+    drawn = calls.keys() - broken - {case for run in runs for case in run.fixed}
+    real = real_positions(own[0][0] for own in calls.values())
+    return [drawn, {case for case in drawn if not has_integers(calls[case][0][0], real)}]
+
+
+def _is_main_fault(view: set[int], public: set[int], alike: set[int], ours: Failures, theirs: Failures) -> bool:
+    alike, either = alike & view, (ours.keys() | theirs.keys()) & view
+    # A second fault breaks answers and does not mend them.
+    mended = either - ours.keys()
+    if len(alike) < _LEAST_BESIDE_CORNERS or 4 * len(alike) < len(ours) or 10 * len(mended) > len(alike):
+        return False
+    distinct = {show(ours[case][0]) for case in alike}
+    if len(alike) >= _LEAST_SHARE * len(either):
+        return len(distinct) >= _LEAST_SYMPTOMS
+    # Two different slips can coincide on one kind of input, but hardly on the public ones and most others too.
+    is_real = sum(bool(re.search(r"\.\d{3}", text)) for text in distinct) >= _LEAST_BESIDE_CORNERS
+    return is_real and all(
+        len(alike & cases) >= _LEAST_SHARE_OF_REAL * len(cases) for cases in (either, either & public)
+    )
+
+
+def real_positions(calls: Iterable[Arguments]) -> set[int]:
+    """The arguments that hold floats in some call, so that integers there are a corner rather than labels."""
+    return {index for arguments in calls for index, each in enumerate(arguments) if _kind(each) == "f"}
+
+
+def has_integers(arguments: Arguments, positions: Iterable[int]) -> bool:
+    return any(_kind(each) == "i" for index, each in enumerate(arguments) if index in positions)
+
+
+def _kind(value: Any) -> str:
+    return np.asarray(value).dtype.kind if isinstance(value, float | int | np.ndarray) else ""
 
 
 def name_mistake(failures: Failures, known: Sequence[tuple[NamedMistake, Failures]]) -> NamedMistake | None:
@@ -88,10 +166,10 @@ def _close(ours: Any, theirs: Any) -> bool:
     return True
 
 
-def _is_broken(value: Any, whole_answer: bool = True) -> bool:
+def is_broken(value: Any, whole_answer: bool = True) -> bool:
     if isinstance(value, float | np.ndarray):
         # As one part of an answer, inf may be meant: it is the threshold of a constant stump.
         return bool((~np.isfinite(value) if whole_answer else np.isnan(value)).any())
     if isinstance(value, dict):
         value = list(value.values())
-    return isinstance(value, list | tuple) and any(_is_broken(part, False) for part in value)
+    return isinstance(value, list | tuple) and any(is_broken(part, False) for part in value)

@@ -1,7 +1,7 @@
 """What a check says about an answer. Honest differences of form pass here, and nothing broadcasts."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -38,8 +38,14 @@ class Mismatch(AssertionError):
 
 def expect(condition: Any, message: str) -> None:
     """Fail with `message` unless the condition, or every entry of it, is true."""
-    if not (condition.all() if isinstance(condition, np.ndarray) else condition):
+    if not _holds(condition):
         raise Mismatch(message)
+
+
+def _holds(condition: Any) -> bool:
+    if isinstance(condition, np.ndarray):
+        return bool(condition.all())
+    return bool(condition) and (not isinstance(condition, list | tuple | Iterator) or all(map(_holds, condition)))
 
 
 def as_array(answer: Any, shape: Shape, what: str = _ANSWER, *, finite: bool = True) -> np.ndarray:

@@ -17,6 +17,7 @@ from .values import NotPlain, printable
 
 # Faults after which the exercise's remaining cases are not worth running.
 FINAL: tuple[Cause, ...] = ("rule", "memory", "crash", "timeout")
+SLOW_OR_ENDLESS = "It is too slow, or has a loop that never ends."
 SHOWN_LINES = 4
 LONGEST_LINE = 200
 _LONGEST_MESSAGE = 400
@@ -99,7 +100,7 @@ class OutOfTime(BaseException):
 
 
 def too_slow(seconds: float, *, is_printing: bool = False) -> str:
-    advice = "It was printing without end." if is_printing else "Look for a loop that never ends."
+    advice = "It was printing without end." if is_printing else SLOW_OR_ENDLESS
     return f"one call ran for over {seconds:g} s. {advice}"
 
 

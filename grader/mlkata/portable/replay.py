@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from .attempt import Attempt
-from .diagnosis import Failures, outcomes
 from .faults import FINAL, Fault
 from .result import CheckKind, Tier
 
@@ -23,6 +22,8 @@ class Described(Protocol):
     def kind(self) -> CheckKind: ...
     @property
     def tier(self) -> Tier: ...
+    @property
+    def examples(self) -> Sequence[Any]: ...
 
 
 Check = TypeVar("Check", bound=Described)
@@ -37,6 +38,13 @@ class CheckRun:
     finished: bool = False
     # The numbers of all its cases.
     numbers: range = range(0)
+    # Every attempt, passed or not.
+    tried: list[Attempt] = field(default_factory=list)
+
+    @property
+    def fixed(self) -> range:
+        """The numbers of the cases that the author wrote out, which are often corners."""
+        return self.numbers[: len(self.check.examples)]
 
     @property
     def passed(self) -> bool:
@@ -54,6 +62,7 @@ def replay(
             run.numbers = range(number, number + len(own_cases))
             for case in own_cases:
                 tried = try_case(check, case)
+                run.tried.append(tried)
                 if tried.problem:
                     run.failed[number] = tried
                     if is_final(tried.problem):
@@ -61,10 +70,6 @@ def replay(
                 number += 1
             run.finished = True
     return runs
-
-
-def failures_in(runs: list[CheckRun]) -> Failures:
-    return {case: outcomes(failed) for run in runs for case, failed in run.failed.items()}
 
 
 def faults_in(runs: list[CheckRun]) -> list[Fault]:

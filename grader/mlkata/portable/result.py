@@ -49,6 +49,10 @@ class Failure:
     lines: list[Line] = field(default_factory=list)
     # How much of it can be shown before copying from feedback could pass the check.
     safe_to_show: Literal["all", "input", "nothing"] = "all"
+    # Whether its input is a fixed hidden one, or fails for another reason than the mistake that was named.
+    is_corner: bool = False
+    # The tree that was returned, with the wrong node marked, and then the expected one if there is only one.
+    trees: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,10 @@ class ExerciseResult:
     code: list[Excerpt] = field(default_factory=list)
     # Why the work may be worth more than `score`. A course leaves such a score open.
     doubt: str = ""
+    # Where the faults behind `carried` are, since a right function is carried too if it calls a wrong one.
+    to_fix: list[str] = field(default_factory=list)
+    # Whether some failed cases were not traced to `mistake`.
+    has_second_fault: bool = False
 
     @property
     def id(self) -> str:
@@ -92,7 +100,7 @@ class ExerciseResult:
 
     @property
     def first_failure(self) -> CheckResult | None:
-        """The failed check that is best to show: that with the shortest input, and an edge only if the core holds."""
+        """The failed check that is best to show: a short, ordinary input, and an edge only if the core holds."""
         failed = [check for check in self.checks if check.failure]
         failed = [
             each for each in failed if each.failure and (each.tier == "core" or each.failure.cause == "rule")
@@ -147,7 +155,7 @@ def _guarded(check: CheckResult) -> CheckResult:
         return check
     if failure.safe_to_show == "nothing":
         return _concealed(check)
-    return replace(check, failure=replace(failure, message=failure.summary))
+    return replace(check, failure=replace(failure, message=failure.summary, trees=[]))
 
 
 def _concealed(check: CheckResult) -> CheckResult:
@@ -156,12 +164,14 @@ def _concealed(check: CheckResult) -> CheckResult:
         return check
     # A later call's arguments may be made from an earlier answer, so only the first is safe.
     calls = [Call(call.arguments, call.code) for call in failure.calls[:1] if check.kind == "public"]
-    return replace(check, failure=replace(failure, message=failure.summary, calls=calls, lines=failure.lines[-1:]))
+    failure = replace(failure, message=failure.summary, calls=calls, lines=failure.lines[-1:], trees=[])
+    return replace(check, failure=failure)
 
 
-def _input_length(check: CheckResult) -> tuple[bool, bool, bool, int]:
+def _input_length(check: CheckResult) -> tuple[int, ...]:
     assert check.failure
     calls = check.failure.calls
     # What stopped the exercise matters most, and a failure with an input says more than one without.
     stopped = check.failure.cause in ("rule", "memory", "crash", "timeout")
-    return not stopped, not calls, check.failure.message == check.failure.summary, sum(len(call.code) for call in calls)
+    is_withheld = check.failure.message == check.failure.summary
+    return not stopped, not calls, check.failure.is_corner, is_withheld, sum(len(call.code) for call in calls)

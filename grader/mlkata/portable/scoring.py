@@ -2,14 +2,14 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from .attempt import Attempt, failure_of
-from .diagnosis import Failures, name_mistake
+from .diagnosis import Diagnosis, Failures, failures_in, known_mistake
 from .faults import Fault
-from .replay import CheckRun, Described, failures_in, faults_in, is_final
+from .replay import CheckRun, Described, faults_in, is_final
 from .result import CheckResult, ExerciseResult, Failure, NamedMistake, Status
 from .values import printable, show
 
@@ -28,6 +28,8 @@ class Task(NamedTuple):
     checks: Sequence[Described]
     # The student's names whose definition failed.
     broken: Mapping[str, Fault]
+    # The names of the parts of its answer.
+    parts: Sequence[str] = ()
 
 
 def unwritten(task: Task) -> ExerciseResult:
@@ -53,13 +55,27 @@ def scored(task: Task, runs: list[CheckRun], known: Iterable[tuple[NamedMistake,
     # Nothing counts without a passed pin, or with a broken rule.
     has_evidence = any(run.passed and (run.check.kind, run.check.tier) == ("pin", "core") for run in runs)
     earns = has_evidence and not any(fault.cause == "rule" for fault in faults_in(runs))
-    return replace(
+    result = replace(
         result,
         status=_status(result),
         score=partial_credit(task.points, checks) if earns else 0.0,
-        mistake=None if is_final(problems[-1]) else name_mistake(failures, list(known)),
         behaviour=_behaviour(failures),
     )
+    diagnosis = None if is_final(problems[-1]) else known_mistake(runs, failures, list(known))
+    return diagnosed(result, task, runs, diagnosis)
+
+
+def diagnosed(result: ExerciseResult, task: Task, runs: list[CheckRun], found: Diagnosis | None) -> ExerciseResult:
+    """The same score with the mistake named, and shown on inputs where it is the cause."""
+    if found is None:
+        return result
+    checks = [
+        check if run.failed.keys() <= found.cases else _check_result(task, run, found.cases)
+        for run, check in zip(runs, result.checks)
+    ]
+    others = sum(case not in found.cases for run in runs for case in run.failed)
+    result = replace(result, mistake=found.mistake, checks=checks, has_second_fault=others > 0)
+    return replace(result, status=_status(result))
 
 
 def partial_credit(points: float, checks: Sequence[CheckResult]) -> float:
@@ -82,15 +98,20 @@ def _is_own_stub(problem: object, exercise: str) -> bool:
     return isinstance(problem, Fault) and problem.cause == "unwritten" and problem.missing == exercise
 
 
-def _check_result(task: Task, run: CheckRun) -> CheckResult:
+def _check_result(task: Task, run: CheckRun, explained: Container[int] | None = None) -> CheckResult:
     check = run.check
     if not run.failed:
-        return CheckResult(
-            check.name, check.description, check.kind, "passed" if run.finished else "skipped", None, check.tier
-        )
-    first, *_, last = [*run.failed] * 2
-    shown = last if is_final(run.failed[last].problem) else first
-    failure = replace(_failure(task, run.failed[shown]), safe_to_show=_safe_to_show(run, shown))
+        return CheckResult(check.name, check.description, check.kind, "passed" if run.finished else "skipped", None, check.tier)
+
+    def oddness(case: int) -> tuple[bool, bool]:
+        return explained is not None and case not in explained, check.kind != "public" and case in run.fixed
+
+    last = max(run.failed)
+    # A fixed input can be shown in full, where one that is held in reserve cannot.
+    showable = [case for case in run.failed if case not in _reserved(run) or check.kind == "public"] or run.failed
+    shown = last if is_final(run.failed[last].problem) else min(showable, key=oddness)
+    failure = _failure(task, run.failed[shown])
+    failure = replace(failure, safe_to_show=_safe_to_show(run, shown), is_corner=any(oddness(shown)))
     return CheckResult(check.name, check.description, check.kind, "failed", failure, check.tier)
 
 
@@ -100,15 +121,19 @@ def _safe_to_show(run: CheckRun, shown: int) -> Literal["all", "input", "nothing
         return "all"
     if shown == run.numbers[-1] and len(run.numbers) > 1:
         return "nothing"
-    reserved = run.numbers[-math.ceil(len(run.numbers) * _RESERVED_SHARE) :]
+    reserved = _reserved(run)
     is_covered = shown not in reserved and max(run.failed) in reserved
     return "all" if is_covered or isinstance(run.failed[shown].problem, Fault) else "input"
+
+
+def _reserved(run: CheckRun) -> range:
+    return run.numbers[-math.ceil(len(run.numbers) * _RESERVED_SHARE) :]
 
 
 def _failure(task: Task, failed: Attempt) -> Failure:
     if isinstance(failed.problem, Fault) and (failure := _definition_failure(task, failed.problem.missing)):
         return failure
-    failure = failure_of(failed, task.name, task.parameters)
+    failure = failure_of(failed, task.name, task.parameters, task.parts)
     return replace(failure, calls=[replace(call, printed=printable(call.printed[:1000])) for call in failure.calls])
 
 

@@ -4,7 +4,9 @@ import itertools
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +15,13 @@ from .attempt import Arguments, Attempt, attempt
 from .calling import Reply
 from .diagnosis import Failures
 from .expect import Mismatch, expect_close
+from .explaining import explain, lacks_explanation
 from .reach import reachable
 from .replay import replay
 from .result import CheckKind, ExerciseResult, NamedMistake, Tier
 from .rules import Namespace
 from .scope import Kernel
-from .scoring import Task, scored, unwritten
+from .scoring import Task, diagnosed, scored, unwritten
 from .values import as_code, plain
 from .wording import feedback_text
 
@@ -40,6 +43,7 @@ class PublicExercise(NamedTuple):
     checks: list[tuple[str, str, str, list[Case]]]
     # Each known mistake's id, explanation and failures.
     mistakes: list[tuple[str, str, Failures]]
+    parts: list[str]
 
 
 class NotPassed(Exception):
@@ -55,6 +59,7 @@ class _Check(NamedTuple):
     function: Callable[..., None]
     kind: CheckKind = "public"
     tier: Tier = "core"
+    examples: tuple[Arguments, ...] = ()
 
 
 class SelfCheck:
@@ -82,7 +87,7 @@ class SelfCheck:
             raise ValueError(f"There is no exercise called {name!r}. Choose from: {', '.join(self._exercises)}.")
         exercise, kernel = self._exercises[name], self._kernel
         checks = [_Check(check, text, _compiled(check, source)) for check, text, source, _ in exercise.checks]
-        task = Task("", name, 0, exercise.parameters, checks, {})
+        task = Task("", name, 0, exercise.parameters, checks, {}, exercise.parts)
         if not callable(self._namespace.get(name)):
             return replace(unwritten(task), notes=[f"`{name}` is not defined. Run its cell first."])
         function, numbers = kernel.function("", name), itertools.count()
@@ -95,7 +100,12 @@ class SelfCheck:
 
         with kernel.calling(exercise.banned):
             runs = replay(checks, [cases for *_, cases in exercise.checks], try_case)
-        return scored(task, runs, [(NamedMistake(id, text), failures) for id, text, failures in exercise.mistakes])
+        known = [(NamedMistake(id, text), failures) for id, text, failures in exercise.mistakes]
+        result = scored(task, runs, known)
+        if not lacks_explanation(result):
+            return result
+        reference = _Reference([call for *_, cases in exercise.checks for _, calls in cases for call in calls])
+        return diagnosed(result, task, runs, explain(task, runs, partial(reference.recorded, name)))
 
     def _earlier_failures(self, name: str) -> list[str]:
         earlier = itertools.takewhile(name.__ne__, self._exercises)
@@ -117,6 +127,11 @@ class _Reference:
 
     def __init__(self, calls: list[ReferenceCall]) -> None:
         self._calls = calls
+
+    def recorded(self, name: str, arguments: Arguments) -> Any:
+        """The value that was recorded for this call, or None."""
+        with suppress(LookupError):
+            return getattr(self, name)(*arguments)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         def function(*arguments: Any) -> Any:

@@ -50,11 +50,11 @@ def feedback(exercise: ExerciseResult) -> Iterator[Row]:
     if failure and failure.calls and len(failure.calls[-1].code) <= _LONGEST_TRY_IT:
         yield Row("try", "try it", failure.calls[-1].code)
     if exercise.carried:
-        names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.carried)
+        names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.to_fix or exercise.carried)
         yield Row(
             "note",
             "note",
-            f"This calls your {names}, which you should fix first. "
+            f"This {'calls' if set(exercise.to_fix) <= set(exercise.carried) else 'depends on'} your {names}, which you should fix first. "
             "It was graded with a correct version in place, so that one mistake costs once.",
         )
     for note in filter(None, [*exercise.notes, exercise.doubt]):
@@ -78,7 +78,10 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
             yield Row("printed", "you printed", call.printed)
         if call.returned is None:
             continue
-        if call is failure.calls[-1] and message.startswith("expected "):
+        if call is failure.calls[-1] and failure.trees:
+            yield from (Row("outcome", *pair) for pair in zip(("you returned", "expected"), failure.trees))
+            message = "" if len(failure.trees) > 1 else message
+        elif call is failure.calls[-1] and message.startswith("expected "):
             yield Row("outcome", "you returned", f"{call.returned}, {message}")
             message = ""
         else:
@@ -90,5 +93,7 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
 
 
 def _arguments(call: Call) -> str:
-    parts = [f"{name} = {value}" for name, value in call.arguments.items()]
-    return ("  " if sum(map(len, parts)) < 70 else "\n").join(parts)
+    parts = [
+        f"{name} = {value}".replace("\n", "\n" + " " * len(f"{name} = ")) for name, value in call.arguments.items()
+    ]
+    return ("  " if sum(map(len, parts)) < 70 and "\n" not in "".join(parts) else "\n").join(parts)

@@ -1,0 +1,96 @@
+"""Guesses that a wrong answer is the solution's for other arguments, or the solution's with one slip."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from mlkata.judge.slips import Slip
+from mlkata.judge.workbench import Workbench
+from mlkata.portable.attempt import Arguments
+from mlkata.portable.evidence import Evidence, Guess, Sample, predicting
+from mlkata.portable.scoring import Task
+
+Change = Callable[[Any], Any]
+
+_OF_NUMBERS: dict[str, tuple[Change, str]] = {
+    "zero": (lambda x: 0 * x, "ignoring `{}`: your answer is the right one for `{}` = 0."),
+    "one": (lambda x: 0 * x + 1, "ignoring `{}`: your answer is the right one for `{}` = 1."),
+    "doubled": (lambda x: 2 * x, "a stray factor of 2: your answer is the right one for twice the `{}`."),
+    "halved": (lambda x: x / 2, "a stray factor of 2: your answer is the right one for half the `{}`."),
+    "negated": (lambda x: -x, "a wrong sign on `{}`: your answer is the right one for `-{}`."),
+    "plus_one": (lambda x: x + 1, "being off by one: your answer is the right one for `{}` + 1."),
+    "minus_one": (lambda x: x - 1, "being off by one: your answer is the right one for `{}` - 1."),
+    "squared": (lambda x: x * x, "a square too many: your answer is the right one for the square of `{}`."),
+    "rooted": (lambda x: np.sqrt(x), "a missing square: your answer is the right one for the square root of `{}`."),
+    "inverted": (lambda x: 1 / x, "dividing for multiplying, or the reverse: your answer is right for 1/`{}`."),
+    "complement": (lambda x: 1 - x, "using 1 - `{}` where `{}` belongs, and the reverse."),
+}
+_OF_ARRAYS: dict[str, tuple[Change, str]] = {
+    "zero": (np.zeros_like, "leaving out `{}`: your answer is the right one if it is all zeros."),
+    "one": (np.ones_like, "leaving out `{}`: your answer is the right one if it is all ones."),
+    "equal": (lambda x: np.full(x.shape, x.mean()), "treating all the entries of `{}` as equal."),
+    "transposed": (lambda x: x.T, "reading the rows of `{}` as its columns."),
+}
+_ROWS = {"first": np.s_[1:], "last": np.s_[:-1]}
+
+
+def variations(bench: Workbench, task: Task, evidence: Evidence) -> Iterator[Guess]:
+    def solved(change: Change, slip: Slip | None, sample: Sample) -> Any:
+        return bench.varied(sample.arguments, change(sample.arguments), slip)
+
+    for id, explanation, change in _changed_arguments(task, evidence.wrong[-1].arguments):
+        yield predicting(id, explanation, partial(solved, change, None))
+    for slip in bench.slips:
+        yield predicting(slip.id, slip.explanation, partial(solved, lambda same: same, slip))
+
+
+def _changed_arguments(task: Task, witness: Arguments) -> Iterator[tuple[str, str, Change]]:
+    """Other arguments that a wrong answer may be the right one for."""
+    named = list(enumerate(zip(task.parameters, witness)))
+    for index, (name, value) in named:
+        if isinstance(value, int | float):
+            for id, (change, words) in _OF_NUMBERS.items():
+                yield f"{name}_{id}", words.format(name, name), partial(_with, index, change)
+            for power, verb in ((1, "times"), (-1, "over")):
+                words = (
+                    f"a mean and a sum mixed up: your answer is the right one for `{name}` {verb} the number of rows."
+                )
+                yield f"{name}_{verb}_rows", words, partial(_by_rows, index, power)
+    for (first, (name, value)), (second, (other, its_value)) in combinations(named, 2):
+        if getattr(value, "ndim", 0) == getattr(its_value, "ndim", 0):
+            words = f"`{name}` and `{other}` in each other's places."
+            yield f"{name}_{other}_exchanged", words, partial(_exchanged, first, second)
+    for index, (name, value) in named:
+        if isinstance(value, np.ndarray) and value.ndim:
+            for id, (change, words) in _OF_ARRAYS.items():
+                yield f"{name}_{id}", words.format(name), partial(_with, index, change)
+    for end, rows in _ROWS.items():
+        words = f"skipping the {end} row: your answer is the right one for the data without it. Check your ranges."
+        yield f"{end}_row_skipped", words, partial(_without_row, rows)
+        words = f"skipping the {end} column: your answer is the right one for the data without it. Check your ranges."
+        yield f"{end}_column_skipped", words, partial(_without_column, rows)
+
+
+def _with(index: int, change: Change, arguments: Arguments) -> Arguments:
+    return (*arguments[:index], change(arguments[index]), *arguments[index + 1 :])
+
+
+def _by_rows(index: int, power: int, arguments: Arguments) -> Arguments:
+    return _with(index, lambda value: value * len(arguments[0]) ** power, arguments)
+
+
+def _exchanged(first: int, second: int, arguments: Arguments) -> Arguments:
+    return tuple(arguments[{first: second, second: first}.get(index, index)] for index in range(len(arguments)))
+
+
+def _without_row(kept: slice, arguments: Arguments) -> Arguments:
+    """The data is the first argument, and every array with as many rows."""
+    shape = (len(arguments[0]),)
+    return tuple(each[kept] if getattr(each, "shape", ())[:1] == shape else each for each in arguments)
+
+
+def _without_column(kept: slice, arguments: Arguments) -> Arguments:
+    return _with(0, lambda table: table[:, kept], arguments)
