@@ -35,8 +35,8 @@ _UNCONVERGED = (
     f"a loop that stops before it has converged: with {_MORE_STEPS} times as many steps, it passes inputs that it "
     "fails now. Go on until the result stops changing."
 )
-_PROBES = 10
-_LEAST_PROBES = 5
+_PROBES = 16
+_LEAST_PROBES = 8
 
 
 class _Stopped(Exception):
@@ -121,17 +121,19 @@ class Experiments:
 
     def _ignored_argument(self, runner: Runner, evidence: Evidence) -> Diagnosis | None:
         """An argument that changes the right answer and never the student's, if there is just one."""
-        samples = evidence.wrong if evidence else evidence.samples
-        if not evidence.wrong or not are_varied(samples):
+        if not evidence.wrong or not are_varied(evidence.wrong if evidence else evidence.samples):
             return None
         replay = self._replay(runner)
+        # An argument may have no effect where the answer is wrong, and still have one where it is right.
+        groups = evidence.wrong, [sample for sample in evidence.samples if not sample.is_wrong]
 
         def is_ignored(index: int) -> bool:
             probes = 0
-            for sample, arguments in islice(self._probes(samples, evidence, index), _PROBES):
-                if sample.numbers.distance(Numbers.of(_replies(replay, [arguments])[0].value)):
-                    return False
-                probes += 1
+            for group in groups:
+                for sample, arguments in islice(self._probes(group, evidence, index), _PROBES):
+                    if sample.numbers.distance(Numbers.of(_replies(replay, [arguments])[0].value)):
+                        return False
+                    probes += 1
             return probes >= _LEAST_PROBES
 
         ignored = [name for index, name in enumerate(self._task.parameters) if is_ignored(index)]
@@ -142,21 +144,22 @@ class Experiments:
 
     def _probes(self, samples: Sequence[Sample], evidence: Evidence, index: int) -> Iterator[tuple[Sample, Arguments]]:
         """Cases with this one argument changed, so that the right answer is clearly another."""
-        for sample in samples[:: -max(1, len(samples) // (2 * _PROBES))]:
-            own = sample.arguments[index]
-            if isinstance(own, np.ndarray):
-                # An answer may use an array only through its sum, so its values change and not just their order.
-                others = [np.concatenate([own[-1:], own[:-2], own[-1:]]), own[::-1]] if own.ndim else []
-            else:
-                values = (other.arguments[index] for other in evidence.samples)
-                alike = (each for each in values if type(each) is type(own) and isinstance(each, int | float | tuple))
-                others = list(islice((each for each in alike if repr(each) != repr(own)), 2))
-            for value in others:
+        for sample in samples[:: -max(1, len(samples) // _PROBES)]:
+            for value in _other_values(sample.arguments[index], [each.arguments[index] for each in evidence.samples]):
                 arguments = plain((*sample.arguments[:index], value, *sample.arguments[index + 1 :]))
                 right = self._bench.varied(sample.arguments, arguments)
                 if right is not None and not Numbers.of(right).is_near(sample.right_numbers, 0.05):
                     yield sample, arguments
-                    break
+
+
+def _other_values(own: Any, seen: list[Any]) -> list[Any]:
+    if isinstance(own, np.ndarray):
+        # An answer may use an array only through its sum, so its values change and not just their order.
+        return [np.concatenate([own[-1:], own[:-2], own[-1:]]), own[::-1]] if own.ndim else []
+    if isinstance(own, int | float):
+        alike = [each for each in seen if type(each) is type(own)]
+        return [min(alike), max(alike)]
+    return [each for each in seen if isinstance(each, tuple) and type(own) is tuple][-2:]
 
 
 def _replies(replay: Replay, calls: list[Arguments]) -> list[Reply]:

@@ -1,6 +1,7 @@
 """The solution with one slip in it, and words for that kind of slip which give none of the solution away."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -12,8 +13,7 @@ _EXTREME = "wrong_extreme", "the largest taken where the smallest is wanted, or 
 _STRICT = "equality", "a comparison that treats equal values wrongly: < for ≤, or the reverse."
 _REVERSED = "comparison_reversed", "a comparison that points the wrong way."
 _BOUNDS = "loop_bounds", "a loop or range that is off by one at its start or its end."
-# Such a constant only guards against rounding, and a student's answer need not have it.
-_LARGEST_GUARD = 1e-4
+_TOLERANCE = re.compile(r"\de-\d|finfo")
 # A slip's source may use this name for the number of rows.
 ROWS = "_mlkata_rows"
 _WEIGHTS = {
@@ -72,7 +72,7 @@ def slips(source: str, parameters: Collection[str]) -> Iterator[Slip]:
     lines = source.encode().split(b"\n")
     function = ast.parse(source).body[0]
     assert isinstance(function, ast.FunctionDef)
-    for node in (node for statement in function.body for node in ast.walk(statement)):
+    for node in _formula_nodes(function):
         for text, (id, explanation) in _changes(node, parameters):
             old = node.test if isinstance(node, ast.If) else node
             assert isinstance(old, ast.expr | ast.AugAssign) and old.end_lineno
@@ -81,13 +81,22 @@ def slips(source: str, parameters: Collection[str]) -> Iterator[Slip]:
             yield Slip(id, explanation, b"\n".join([*lines[: old.lineno - 1], line, *lines[old.end_lineno :]]))
 
 
+def _formula_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """A slip in a tolerance, or inside a comparison, only switches something off, as many other mistakes do."""
+    for field, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if not isinstance(child, ast.AST) or isinstance(child, ast.arguments) or field == "returns":
+                continue
+            if not (isinstance(child, ast.Assign) and _TOLERANCE.search(ast.unparse(child))):
+                yield child
+                yield from () if isinstance(child, ast.Compare) else _formula_nodes(child)
+
+
 Changes = Iterator[tuple[str, tuple[str, str]]]
 
 
 def _changes(node: ast.AST, parameters: Collection[str]) -> Changes:
     match node:
-        case ast.BinOp(right=ast.Constant(value=float(number))) if 0 < number < _LARGEST_GUARD:
-            pass
         case ast.BinOp():
             yield from _arithmetic(node, parameters)
         case ast.Call():
@@ -107,8 +116,8 @@ def _changes(node: ast.AST, parameters: Collection[str]) -> Changes:
                 yield other, (f"{other}_for_{name}", f"using `{other}` in one place where `{name}` belongs.")
         # A helper's comparisons are too far from the task for words about them to mean much.
         case ast.Compare(left=left, ops=[op], comparators=[right]) if parameters:
-            for symbol, words in _COMPARISONS.get(type(op), {}).items():
-                yield f"{_text(left)} {symbol} {_text(right)}", words
+            for symbol, kind in _COMPARISONS.get(type(op), {}).items():
+                yield f"{_text(left)} {symbol} {_text(right)}", kind
         case ast.If(orelse=[], body=[ast.Return() | ast.Break() | ast.Continue()], test=test):
             tests = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else [test]
             for dropped in tests:
@@ -127,11 +136,11 @@ def _arithmetic(node: ast.BinOp, parameters: Collection[str]) -> Changes:
             yield left, _left_out("term", node.right, parameters)
             yield right if is_sum else f"-{right}", _left_out("term", node.left, parameters)
             symbol = _SYMBOLS[type(node.op)]
-            for weight, words in _WEIGHTS.items():
+            for weight, kind in _WEIGHTS.items():
                 if not isinstance(node.left, ast.Constant):
-                    yield f"{left} {weight} {symbol} {right}", words
+                    yield f"{left} {weight} {symbol} {right}", kind
                 if not isinstance(node.right, ast.Constant):
-                    yield f"{left} {symbol} {right} {weight}", words
+                    yield f"{left} {symbol} {right} {weight}", kind
         case ast.Mult():
             yield left, _left_out("factor", node.right, parameters)
             yield right, _left_out("factor", node.left, parameters)
@@ -176,14 +185,14 @@ def _calls(node: ast.Call) -> Changes:
     function = ast.unparse(node.func)
     owner, dot, name = function.rpartition(".")
     arguments = [ast.unparse(each) for each in node.args]
-    keywords = {each.arg: ast.unparse(each) for each in node.keywords}
+    keywords = {each.arg or "": ast.unparse(each) for each in node.keywords}
 
     def call(called: str = function, given: list[str] = arguments, **changed: str) -> str:
         return f"{called}({', '.join(filter(None, [*given, *{**keywords, **changed}.values()]))})"
 
-    for right, wrong, words in _CONFUSED:
+    for right, wrong, kind in _CONFUSED:
         if name == right:
-            yield call(owner + dot + wrong), words
+            yield call(owner + dot + wrong), kind
     if name in _FORGOTTEN and arguments:
         yield arguments[0], (f"{name}_missing", f"{_FORGOTTEN[name]} that is left out.")
     if name in ("maximum", "minimum") and len(arguments) == 2:

@@ -34,6 +34,8 @@ _OF_ARRAYS: dict[str, tuple[Change, str]] = {
     "equal": (lambda x: np.full(x.shape, x.mean()), "treating all the entries of `{}` as equal."),
     "transposed": (lambda x: x.T, "reading the rows of `{}` as its columns."),
 }
+# Where more kinds of slip than this give the same answers, there is no telling which one it is.
+_MOST_ALIKE = 3
 _ROWS = {"first": np.s_[1:], "last": np.s_[:-1]}
 
 
@@ -43,8 +45,10 @@ def variations(bench: Workbench, task: Task, evidence: Evidence) -> Iterator[Gue
 
     for id, explanation, change in _changed_arguments(task, evidence.wrong[-1].arguments):
         yield predicting(id, explanation, partial(solved, change, None))
-    for slip in bench.slips:
-        yield predicting(slip.id, slip.explanation, partial(solved, lambda same: same, slip))
+    guesses = [predicting(slip.id, slip.explanation, partial(solved, lambda same: same, slip)) for slip in bench.slips]
+    alive = [guess for guess in guesses if any(map(guess.fits, evidence.witnesses))]
+    if len({guess.id for guess in alive if all(map(guess.fits, evidence.witnesses))}) <= _MOST_ALIKE:
+        yield from alive
 
 
 def _changed_arguments(task: Task, witness: Arguments) -> Iterator[tuple[str, str, Change]]:
@@ -66,6 +70,9 @@ def _changed_arguments(task: Task, witness: Arguments) -> Iterator[tuple[str, st
     for index, (name, value) in named:
         if isinstance(value, np.ndarray) and value.ndim:
             for id, (change, words) in _OF_ARRAYS.items():
+                # Without its data a function does next to nothing, as it may for many other reasons.
+                if index == 0 and id != "transposed":
+                    continue
                 yield f"{name}_{id}", words.format(name), partial(_with, index, change)
     for end, rows in _ROWS.items():
         words = f"skipping the {end} row: your answer is the right one for the data without it. Check your ranges."

@@ -46,7 +46,7 @@ class Workbench:
         # A helper's parameter may share a name with the exercise's and mean something else.
         sources = reversed(self._sources.items())
         found = [slip for name, text in sources for slip in slips(text, parameters if name == self._exercise else ())]
-        return sorted(found, key=lambda slip: slip.id.startswith(_VAGUE))
+        return sorted(found, key=lambda slip: (slip.id.startswith(_VAGUE), slip.id != "wrong_sign"))
 
     def right(self, arguments: Arguments) -> Any:
         """The solution's answer, or None if it takes too long."""
@@ -69,7 +69,7 @@ class Workbench:
             try:
                 with errors, warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
                     function, arguments = self._function(slip), unpack(packed)
-                    function.__globals__[ROWS] = len(arguments[0]) if np.iterable(arguments[0]) else 1
+                    function.__globals__[ROWS] = len(arguments[0]) if getattr(arguments[0], "ndim", 0) else 1
                     value = plain(function(*arguments))
             except Exception:  # a slip can break in any way, and then it is not the student's
                 value = None
@@ -84,7 +84,7 @@ class Workbench:
 
     def _function(self, slip: Slip | None) -> FunctionType:
         if slip not in self._functions:
-            namespace = vars(self._topic.module("solutions")) | {_STEP: self._step, "np": np}
+            namespace: dict[str, Any] = vars(self._topic.module("solutions")) | {_STEP: self._step, "np": np}
             exec(self._code, namespace)
             if slip:
                 exec(slip.source, namespace)

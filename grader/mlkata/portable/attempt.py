@@ -62,7 +62,7 @@ def failure_of(failed: Attempt, exercise: str, parameters: Sequence[str], parts:
         )
         for arguments, reply in failed.calls[-1 if fault is problem else -_SHOWN_CALLS :]
     ]
-    returned = failed.calls[-1][1].value if failed.calls else None
+    returned: Any = failed.calls[-1][1].value if failed.calls else None
     trees = compared(returned, failed.expected, fault.message) if is_tree(returned) else []
     return Failure(fault.cause, fault.message, fault.summary, calls, fault.lines, trees=trees)
 

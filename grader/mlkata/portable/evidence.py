@@ -162,6 +162,12 @@ class Evidence:
         """Whether there is enough to confirm any guess."""
         return bool(self._views)
 
+    @cached_property
+    def witnesses(self) -> list[Sample]:
+        """A few ordinary wrong answers. Trying these first keeps a wrong guess cheap."""
+        wrong = [sample for sample in self._views[-1] if sample.is_wrong]
+        return [wrong[len(wrong) * quarter // 4] for quarter in (1, 2, 3)]
+
     def first_confirmed(self, guesses: Iterable[Guess]) -> Diagnosis | None:
         """The first guess that accounts for every case, or else the one that misses the fewest corners."""
         best: Diagnosis | None = None
@@ -184,11 +190,8 @@ class Evidence:
                     verdicts[sample.case] = False
             return verdicts[sample.case] is not False
 
-        for view in self._views:
-            # Trying three first keeps a wrong guess cheap.
+        for view in self._views if any(map(fits, self.witnesses)) else ():
             wrong = [sample for sample in view if sample.is_wrong]
-            if not any(map(fits, (wrong[-1], wrong[len(wrong) // 2], wrong[len(wrong) // 4]))):
-                continue
             is_real = 2 * sum(sample.is_real for sample in wrong) > len(wrong)
             spare = int(_MOST_EXCEPTIONS * len(wrong)) if guess.is_exact and is_real else 0
             for sample in view:

@@ -84,7 +84,7 @@ def _only_wrong_part(evidence: Evidence, task: Task) -> tuple[str, Evidence | No
 
 def _has_parts(sample: Sample, count: int) -> bool:
     answers = sample.given, sample.right
-    return all(np.iterable(each) and not isinstance(each, dict | str) and len(each) == count for each in answers)
+    return all(len(each) == count if isinstance(each, list | tuple) else np.shape(each) == (count,) for each in answers)
 
 
 def _of_part(guesses: Iterable[Guess], name: str, task: Task) -> Iterator[Guess]:

@@ -153,7 +153,8 @@ def _scaled(amount: Callable[[Sample], Any], power: int, sample: Sample) -> Any:
 
 def _arrays(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
     right = np.asarray(sample.right, dtype=float)
-    if sample.numbers.form != Numbers.of(right).form:
+    # The items of a tuple are different things, and not the entries of a vector.
+    if not np.isfinite(sample.error) or isinstance(sample.right, tuple):
         raise ValueError
     return sample.numbers.entries.reshape(right.shape), right
 

@@ -51,10 +51,11 @@ def feedback(exercise: ExerciseResult) -> Iterator[Row]:
         yield Row("try", "try it", failure.calls[-1].code)
     if exercise.carried:
         names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.to_fix or exercise.carried)
+        verb = "calls" if set(exercise.to_fix) <= set(exercise.carried) else "depends on"
         yield Row(
             "note",
             "note",
-            f"This {'calls' if set(exercise.to_fix) <= set(exercise.carried) else 'depends on'} your {names}, which you should fix first. "
+            f"This {verb} your {names}, which you should fix first. "
             "It was graded with a correct version in place, so that one mistake costs once.",
         )
     for note in filter(None, [*exercise.notes, exercise.doubt]):
