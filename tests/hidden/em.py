@@ -57,7 +57,8 @@ def as_coins(answer):
 
 @public("coin_log_likelihood", coin_models(), examples=[(TOSSES, UNEVEN)])
 def likelihood_examples(student, reference, t, params):
-    """The log-likelihood sums ln P(toss). The first example is Li Hang's."""
+    """The log-likelihood sums ln P(toss)."""
+    # The first example is Li Hang's.
     expect_close(student.coin_log_likelihood(t, params), reference.coin_log_likelihood(t, params))
 
 
@@ -79,7 +80,8 @@ def long_records_add_up(student, reference, t, params):
 
 @public("coin_e_step", coin_models(), examples=[(TOSSES, UNEVEN)])
 def e_step_examples(student, reference, t, params):
-    """mu is P(coin B given the toss). The first example is Li Hang's."""
+    """mu is P(coin B given the toss)."""
+    # The first example is Li Hang's.
     expect_close(student.coin_e_step(t, params), reference.coin_e_step(t, params))
 
 
@@ -100,7 +102,8 @@ def posterior_follows_bayes(student, reference, t, params):
 
 @public("coin_m_step", soft_counts(), examples=[(TOSSES, MU)])
 def m_step_examples(student, reference, t, mu):
-    """Each parameter is a ratio of expected counts. The first example is Li Hang's."""
+    """Each parameter is a ratio of expected counts."""
+    # The first example is Li Hang's.
     expect_close(student.coin_m_step(t, mu), reference.coin_m_step(t, mu))
 
 
@@ -177,7 +180,8 @@ def coin_runs(dice):
 
 @public("coin_em", coin_runs(), examples=[(TOSSES, EVEN, 1e-6), (TOSSES, UNEVEN, 1e-6)])
 def em_examples(student, reference, t, params, tol):
-    """EM reaches a limit that depends on its start. The first two examples are Li Hang's."""
+    """EM reaches a limit that depends on its start."""
+    # The first two examples are Li Hang's.
     expect_close(student.coin_em(t, params, tol), np.array(reference.coin_em(t, params, tol)))
 
 

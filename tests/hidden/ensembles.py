@@ -251,7 +251,8 @@ def expect_best_stump(student, reference, X, y, weights):
 
 @public("best_stump", weighted_rows(), examples=[(*TEN_POINTS, np.full(10, 0.1))])
 def stump_examples(student, reference, X, y, weights):
-    """No stump has a smaller weighted error. The first is the opening round of Li Hang's Example 8.1."""
+    """No stump has a smaller weighted error."""
+    # The first is the opening round of Li Hang's Example 8.1.
     feature, threshold, sign = as_list(student.best_stump(X, y, weights), 3)
     feature, sign = as_integer(feature, "the feature"), as_integer(sign, "the sign")
     expect(0 <= feature < X.shape[1] and abs(sign) == 1, "expected a column of X, a threshold and a sign of ±1")
@@ -504,7 +505,8 @@ def expect_reweighted(student, reference, *inputs):
 
 @public("adaboost_reweight", rounds_played(), examples=[(np.full(10, 0.1), TEN_POINTS[1], np.repeat([1, -1], [3, 7]))])
 def reweight_examples(student, reference, weights, y, predictions):
-    """Wrong rows gain weight and right ones lose it. The first is the opening round of Li Hang's Example 8.1."""
+    """Wrong rows gain weight and right ones lose it."""
+    # The first is the opening round of Li Hang's Example 8.1.
     expected = reference.adaboost_reweight(weights, y, predictions)
     expect_close(student.adaboost_reweight(weights, y, predictions), expected, rtol=3e-4)
 
@@ -603,7 +605,8 @@ def expect_boosted(student, X, y, rounds):
 
 @public("adaboost", contests(), examples=[(*TEN_POINTS, 3)], cases=3)
 def adaboost_examples(student, reference, X, y, rounds):
-    """Each round adds a stump and its α. The first is Li Hang's Example 8.1."""
+    """Each round adds a stump and its α."""
+    # The first is Li Hang's Example 8.1.
     stumps, alphas = as_list(student.adaboost(X, y, rounds), 2)
     as_list(stumps, rounds, "stumps")
     expect_close(alphas, np.array(reference.adaboost(X, y, rounds)[1]), "alphas", rtol=3e-4, atol=5e-5)
@@ -673,7 +676,8 @@ LI_STUMPS = [(0, 2.5, 1), (0, 8.5, 1), (0, 5.5, -1)], [0.4236, 0.6496, 0.752]
 
 @public("boosted_scores", committees(), examples=[(*LI_STUMPS, TEN_POINTS[0])])
 def score_examples(student, reference, stumps, alphas, X):
-    """The score is the sum of each stump's ±1 times its α. The first is Li Hang's Example 8.1."""
+    """The score is the sum of each stump's ±1 times its α."""
+    # The first is Li Hang's Example 8.1.
     expect_close(student.boosted_scores(stumps, alphas, X), reference.boosted_scores(stumps, alphas, X))
 
 
@@ -735,7 +739,8 @@ def expect_residuals_fitted(student, x, y, rounds):
 
 @public("boosting_tree", curves((1, 3)), examples=[(*RISING, 3)], cases=4)
 def boosting_tree_examples(student, reference, x, y, rounds):
-    """Each stump is the best fit to the residuals so far. The first is Li Hang's Example 8.2."""
+    """Each stump is the best fit to the residuals so far."""
+    # The first is Li Hang's Example 8.2.
     stumps = as_list(student.boosting_tree(x, y, rounds), rounds)
     for number, (stump, best) in enumerate(zip(stumps, reference.boosting_tree(x, y, rounds))):
         threshold, left, right = as_list(stump, 3, "a stump")

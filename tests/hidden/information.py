@@ -75,7 +75,8 @@ def useless_splits(dice, constant=False):
 
 @public("entropy", samples(), examples=[(APPROVED,)])
 def entropy_examples(student, reference, labels):
-    """The entropy is -Σ p log₂ p. The first example is Li Hang's loan table."""
+    """The entropy is -Σ p log₂ p."""
+    # The first example is Li Hang's loan table.
     expect_close(student.entropy(labels), reference.entropy(labels))
 
 
@@ -100,7 +101,8 @@ def entropy_is_bounded(student, reference, labels):
 
 @public("gini", samples(), examples=[(APPROVED,)])
 def gini_examples(student, reference, labels):
-    """Gini is 1 - Σ p². The first example is Li Hang's loan table."""
+    """Gini is 1 - Σ p²."""
+    # The first example is Li Hang's loan table.
     expect_close(student.gini(labels), reference.gini(labels))
 
 
@@ -121,7 +123,8 @@ def gini_is_chance_of_disagreement(student, reference, labels):
 
 @public("conditional_entropy", splits(), examples=[(HOUSE, APPROVED)])
 def conditional_examples(student, reference, feature, labels):
-    """H(D | A) weights each part's entropy by its size. The first example is Li Hang's loan table."""
+    """H(D | A) weights each part's entropy by its size."""
+    # The first example is Li Hang's loan table.
     expect_close(student.conditional_entropy(feature, labels), reference.conditional_entropy(feature, labels))
 
 
@@ -139,7 +142,8 @@ def chain_rule(student, reference, feature, labels):
 
 @public("information_gain", splits(), examples=[(column, APPROVED) for column in LOANS.T], cases=3)
 def gain_examples(student, reference, feature, labels):
-    """The gain is H(D) - H(D | A). The first four examples are Li Hang's loan table."""
+    """The gain is H(D) - H(D | A)."""
+    # The first four examples are Li Hang's loan table.
     expect_close(student.information_gain(feature, labels), reference.information_gain(feature, labels))
 
 
@@ -178,7 +182,8 @@ def gain_is_symmetric(student, reference, feature, labels):
 
 @public("gain_ratio", splits(), examples=[(CREDIT, APPROVED), (np.array([1, 1]), np.array([0, 1]))])
 def ratio_examples(student, reference, feature, labels):
-    """The gain ratio is the gain over H(A). The first example is Li Hang's loan table."""
+    """The gain ratio is the gain over H(A)."""
+    # The first example is Li Hang's loan table.
     expect_close(student.gain_ratio(feature, labels), reference.gain_ratio(feature, labels))
 
 
@@ -205,7 +210,8 @@ def constant_feature_has_ratio_zero(student, reference, feature, labels):
 
 @public("gini_index", splits(), examples=[(JOB, APPROVED)])
 def index_examples(student, reference, feature, labels):
-    """The Gini index weights each part's Gini by its size. The first example is Li Hang's loan table."""
+    """The Gini index weights each part's Gini by its size."""
+    # The first example is Li Hang's loan table.
     expect_close(student.gini_index(feature, labels), reference.gini_index(feature, labels))
 
 
@@ -229,7 +235,8 @@ def two_way_splits(dice, of):
 
 @public("binary_gini_index", two_way_splits(splits()), examples=[(AGE, APPROVED, 1), (CREDIT, APPROVED, 2)])
 def binary_examples(student, reference, feature, labels, value):
-    """One part has the value and the other does not. The first examples are Li Hang's loan table."""
+    """One part has the value and the other does not."""
+    # The first examples are Li Hang's loan table.
     expect_close(student.binary_gini_index(feature, labels, value), reference.binary_gini_index(feature, labels, value))
 
 
@@ -282,7 +289,8 @@ def expect_best_split(student, reference, x, labels):
     examples=[(np.array([3.0, 1.0, 4.0, 2.0]), np.array([1, 0, 1, 0])), (DENSITY, RIPE), (SUGAR, RIPE)],
 )
 def threshold_examples(student, reference, x, labels):
-    """The threshold with the most gain comes with that gain. Two examples are Zhou Zhihua's watermelons."""
+    """The threshold with the most gain comes with that gain."""
+    # Two examples are Zhou Zhihua's watermelons.
     threshold, gain = as_list(student.best_threshold(x, labels), 2)
     best, best_gain = reference.best_threshold(x, labels)
     expect_close(gain, best_gain, "the gain")
@@ -345,7 +353,8 @@ def gappy_splits(dice, missing=True, weighted=True):
     examples=[(np.array([0, 1, np.nan, 1]), np.array([0, 1, 0, 1]), np.ones(4)), (GAPPY_COLOUR, RIPE, np.ones(17))],
 )
 def missing_examples(student, reference, feature, labels, weights):
-    """The gain on the known rows is scaled by their share of the weight. The second example is Zhou Zhihua's."""
+    """The gain on the known rows is scaled by their share of the weight."""
+    # The second example is Zhou Zhihua's.
     expected = reference.gain_with_missing(feature, labels, weights)
     expect_close(student.gain_with_missing(feature, labels, weights), expected)
 
@@ -413,7 +422,8 @@ def copied_columns(dice):
 
 @public("c45_choose", tables(), examples=[(LOANS, APPROVED), (MELONS, RIPE)])
 def choice_examples(student, reference, X, labels):
-    """C4.5 takes the best ratio among gains of at least the mean. Two examples are Li Hang's and Zhou Zhihua's."""
+    """C4.5 takes the best ratio among gains of at least the mean."""
+    # Two examples are Li Hang's and Zhou Zhihua's.
     expect_close(student.c45_choose(X, labels), reference.c45_choose(X, labels))
 
 

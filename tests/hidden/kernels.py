@@ -173,7 +173,8 @@ def machines(dice, square=False):
 
 @public("kernel_decision", machines(), examples=[(POINTS @ POINTS[1:].T, LABELS, ALPHA, -2.0)])
 def decision_examples(student, reference, K, y, alpha, b):
-    """A query's score is Σ αᵢyᵢK(xᵢ, z) + b. The first example is Li Hang's machine, with the linear kernel."""
+    """A query's score is Σ αᵢyᵢK(xᵢ, z) + b."""
+    # The first example is Li Hang's machine, with the linear kernel.
     expect_close(student.kernel_decision(K, y, alpha, b), reference.kernel_decision(K, y, alpha, b))
 
 
@@ -231,7 +232,8 @@ def candidates(dice, C=None):
 
 @public("kernel_hinge_objective", candidates(), examples=[(POINTS @ POINTS.T, LABELS, ALPHA * LABELS, -2.0, 1.0)])
 def objective_examples(student, reference, *candidate):
-    """The objective is C Σ hinge + ½θᵀKθ. The first example is Li Hang's machine, with the linear kernel."""
+    """The objective is C Σ hinge + ½θᵀKθ."""
+    # The first example is Li Hang's machine, with the linear kernel.
     expect_close(student.kernel_hinge_objective(*candidate), reference.kernel_hinge_objective(*candidate), atol=1e-4)
 
 
@@ -286,7 +288,8 @@ SHIFTED = POINTS - [2, 1]
     examples=[(XOR_GRAM, XOR, 1.0), (SHIFTED @ SHIFTED.T, LABELS, 1.0), (np.eye(3), LABELS, 0.5)],
 )
 def fit_examples(student, reference, K, y, C):
-    """The training scores are close to the best machine's. The examples begin with XOR and Li Hang's points, moved."""
+    """The training scores are close to the best machine's."""
+    # The examples begin with XOR and Li Hang's points, moved.
     theta, b = as_list(student.fit_kernel_hinge(K, y, C), 2)
     best_theta, best_b = reference.fit_kernel_hinge(K, y, C)
     scores = K @ as_array(theta, y.shape, "theta") + as_number(b, "b")
@@ -321,7 +324,7 @@ def optimal_with_cheap_slack(student, reference, K, y, C):
 
 @pin("fit_kernel_hinge", trainings(repeats=True), examples=[(np.ones((3, 3)), LABELS, 2.0)], cases=6)
 def optimal_with_repeated_rows(student, reference, K, y, C):
-    """A point that occurs with both labels does not stall the solver."""
+    """The optimum is also reached when a point occurs with both labels."""
     expect_optimal(student, reference, K, y, C)
 
 

@@ -304,7 +304,8 @@ def shuffled_longley(dice):
     examples=[(TWINS, np.array([1.0, 3.0])), (longley.DESIGN, longley.EMPLOYED)],
 )
 def min_norm_examples(student, reference, Phi, y):
-    """The answer is the shortest of the best fits. The second example is Longley's data (1967), from NIST."""
+    """The answer is the shortest of the best fits."""
+    # The second example is Longley's data (1967), from NIST.
     expect_close(student.min_norm_solution(Phi, y), reference.min_norm_solution(Phi, y), rtol=1e-3)
 
 
@@ -442,7 +443,8 @@ def subspaces(dice, slanted=True, unique=True):
 
 @public("subspace_least_squares", subspaces(), examples=[(*LINE, np.full((2, 2), 0.5))])
 def subspace_examples(student, reference, Phi, y, P):
-    """The answer is the best fit among the θ with Pθ = θ. In the first example, that means θ₀ = θ₁."""
+    """The answer is the best fit among the θ with Pθ = θ."""
+    # In the first example, that means θ₀ = θ₁.
     expect_close(student.subspace_least_squares(Phi, y, P), reference.subspace_least_squares(Phi, y, P), rtol=1e-3)
 
 

@@ -69,7 +69,8 @@ REPEATED = [
 
 @public("empirical_expectation", labelled(), examples=[(FIVE, FIVE_LABELS)])
 def empirical_examples(student, reference, F, labels):
-    """It is the mean of the observed feature values. The first example follows Li Hang's five outcomes."""
+    """It is the mean of the observed feature values."""
+    # The first example follows Li Hang's five outcomes.
     expect_close(student.empirical_expectation(F, labels), reference.empirical_expectation(F, labels))
 
 
@@ -87,7 +88,8 @@ def observed_values_are_averaged(student, reference, F, labels):
 
 @public("conditional_distribution", weighted(), examples=[(FIVE[:1], FIVE_W)])
 def distribution_examples(student, reference, F, w):
-    """P(y | x) is proportional to exp(wᵀf(x, y)). The first example is Li Hang's five outcomes."""
+    """P(y | x) is proportional to exp(wᵀf(x, y))."""
+    # The first example is Li Hang's five outcomes.
     expect_close(student.conditional_distribution(F, w), reference.conditional_distribution(F, w))
 
 
@@ -123,7 +125,8 @@ def each_row_has_its_own_normaliser(student, reference, F, w):
 
 @public("model_expectation", weighted(), examples=[(FIVE[:2], FIVE_W)])
 def model_examples(student, reference, F, w):
-    """Each class's features are weighted by its probability. The first example is Li Hang's five outcomes."""
+    """Each class's features are weighted by its probability."""
+    # The first example is Li Hang's five outcomes.
     expect_close(student.model_expectation(F, w), reference.model_expectation(F, w))
 
 
@@ -144,7 +147,8 @@ def expectation_over_all_classes(student, reference, F, w):
 
 @public("model_entropy", weighted(), examples=[(FIVE[:2], FIVE_W)])
 def entropy_examples(student, reference, F, w):
-    """It is the mean of the rows' entropies, in nats. The first example is Li Hang's five outcomes."""
+    """It is the mean of the rows' entropies, in nats."""
+    # The first example is Li Hang's five outcomes.
     expect_close(student.model_entropy(F, w), reference.model_entropy(F, w))
 
 
@@ -163,7 +167,8 @@ def entropy_is_bounded(student, reference, F, w):
 
 @public("dual_function", models(), examples=[(FIVE, FIVE_LABELS, FIVE_W)])
 def dual_examples(student, reference, F, labels, w):
-    """Ψ(w) is the Lagrangian at the model for w. The first example follows Li Hang's five outcomes."""
+    """Ψ(w) is the Lagrangian at the model for w."""
+    # The first example follows Li Hang's five outcomes.
     expect_close(student.dual_function(F, labels, w), reference.dual_function(F, labels, w))
 
 
@@ -208,7 +213,8 @@ def scalable(dice, kind, *, hidden_largest=False):
 
 @public("iterative_scaling_step", scalable("binary"), examples=[(FIVE, FIVE_LABELS, np.zeros(1))])
 def step_examples(student, reference, F, labels, w):
-    """Each weight moves by ln(empirical / model) / M. The first example follows Li Hang's five outcomes."""
+    """Each weight moves by ln(empirical / model) / M."""
+    # The first example follows Li Hang's five outcomes.
     expect_close(student.iterative_scaling_step(F, labels, w), reference.iterative_scaling_step(F, labels, w))
 
 
@@ -272,7 +278,8 @@ def expect_matched(answer, reference, F, labels):
 
 @public("fit_maxent", training_sets("binary"), examples=[(FIVE, FIVE_LABELS)], cases=3)
 def fit_examples(student, reference, F, labels):
-    """The fitted model's scores agree with the optimum's. The first example follows Li Hang's five outcomes."""
+    """The fitted model's scores agree with the optimum's."""
+    # The first example follows Li Hang's five outcomes.
     found = F @ as_array(student.fit_maxent(F, labels), F.shape[2:])
     expected = F @ reference.fit_maxent(F, labels)
     expect_close(found - found[:, :1], expected - expected[:, :1], "each score less that of class 0", rtol=0, atol=0.25)
@@ -340,7 +347,8 @@ GROUPS = np.array([[1, 1, 0, 0, 0], [1, 0, 1, 0, 0]]), np.array([0.3, 0.5])
     cases=3,
 )
 def constraint_examples(student, reference, A, targets):
-    """Of the distributions with Ap = targets, it has the most entropy. The first three are Li Hang's five outcomes."""
+    """Of the distributions with Ap = targets, it has the most entropy."""
+    # The first three are Li Hang's five outcomes.
     expected = reference.max_entropy_distribution(A, targets)
     expect_close(student.max_entropy_distribution(A, targets), expected, rtol=0, atol=3e-4)
 

@@ -208,7 +208,8 @@ def decodings(dice, metric, zeros=True):
     examples=[(ZHOU_CODE, ZHOU_OUTPUTS, "hamming"), (ZHOU_CODE, ZHOU_OUTPUTS, "euclidean")],
 )
 def distance_examples(student, reference, *decoding):
-    """Each row of outputs has a distance to each class. The first examples use Zhou Zhihua's binary code."""
+    """Each row of outputs has a distance to each class."""
+    # The first examples use Zhou Zhihua's binary code.
     expect_close(student.ecoc_distances(*decoding), reference.ecoc_distances(*decoding), atol=1e-3)
 
 
@@ -258,7 +259,8 @@ def few_flips_are_corrected(student, reference, code, outputs, metric):
 
 @public("correctable_errors", codes(), examples=[(ZHOU_CODE,), (np.array([[1, 1, 1], [-1, -1, -1]]),)])
 def correction_examples(student, reference, code):
-    """The closest two rows decide how many flips are safe. The first example is Zhou Zhihua's binary code."""
+    """The closest two rows decide how many flips are safe."""
+    # The first example is Zhou Zhihua's binary code.
     expect_close(student.correctable_errors(code), reference.correctable_errors(code))
 
 

@@ -34,7 +34,8 @@ def priors(dice, smoothed=True, absent=False):
 
 @public("class_prior", priors(), examples=[(CLASSES, 2, 0.0), (CLASSES, 2, 1.0), (np.array([0, 0, 1]), 3, 1.0)])
 def prior_examples(student, reference, labels, k, lam):
-    """The prior is (N_c + λ)/(N + kλ). The first two are Li Hang's Examples 4.1 and 4.2."""
+    """The prior is (N_c + λ)/(N + kλ)."""
+    # The first two are Li Hang's Examples 4.1 and 4.2.
     expect_close(student.class_prior(labels, k, lam), reference.class_prior(labels, k, lam))
 
 
@@ -80,7 +81,8 @@ def expect_table(student, reference, *inputs):
 
 @public("conditional_table", columns(), examples=[(TABLE[:, 1], CLASSES, 2, 3, lam) for lam in (0.0, 1.0)])
 def table_examples(student, reference, feature, labels, k, n_values, lam):
-    """Row c holds the smoothed shares of the values in class c. The first two are Li Hang's Examples 4.1 and 4.2."""
+    """Row c holds the smoothed shares of the values in class c."""
+    # The first two are Li Hang's Examples 4.1 and 4.2.
     expected = reference.conditional_table(feature, labels, k, n_values, lam)
     expect_close(student.conditional_table(feature, labels, k, n_values, lam), expected)
 
@@ -132,7 +134,8 @@ def expect_categorical(student, reference, *inputs):
 
 @public("categorical_posterior", tables((2, 3)), examples=[(TABLE, CLASSES, 2, np.array([3, 3]), 1.0, TABLE[5:6])])
 def categorical_examples(student, reference, X, labels, k, n_values, lam, X_new):
-    """The posterior is prior times likelihood, scaled to sum to 1. The first is Li Hang's Example 4.2."""
+    """The posterior is prior times likelihood, scaled to sum to 1."""
+    # The first is Li Hang's Example 4.2.
     expected = reference.categorical_posterior(X, labels, k, n_values, lam, X_new)
     expect_close(student.categorical_posterior(X, labels, k, n_values, lam, X_new), expected, rtol=1e-3, atol=1e-4)
 

@@ -146,7 +146,8 @@ def binary_trees_have_costs_too(student, reference, tree, alpha):
 
 @public("merge_leaves", near_break_even(KINDS), examples=[(LOAN_TREE, 8.3), (XOR_TREE, 1.8)], cases=4)
 def merge_examples(student, reference, tree, alpha):
-    """The pruned tree has the expected leaves. The first example is Li Hang's loan tree."""
+    """The pruned tree is the expected one."""
+    # The first example is Li Hang's loan tree.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -230,7 +231,8 @@ def one_optimum(dice):
 
 @public("optimal_prune", one_optimum(), examples=[(LOAN_TREE, 7.5), (XOR_TREE, 1.8)], cases=4)
 def optimum_examples(student, reference, tree, alpha):
-    """The cheapest tree has the expected leaves. The first example is Li Hang's loan tree."""
+    """The cheapest tree is the expected one."""
+    # The first example is Li Hang's loan tree.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -370,7 +372,8 @@ def held_out(dice, *, ties=False):
 
 @public("pre_pruned_tree", held_out(), examples=[(LOANS, APPROVED, LOANS[[0, 1, 3]], APPROVED[[0, 1, 3]])], cases=3)
 def pre_pruning_examples(student, reference, X, labels, X_val, labels_val):
-    """The tree has the expected leaves. The first example trains on Li Hang's loan table."""
+    """The tree is the expected one."""
+    # The first example trains on Li Hang's loan table.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -472,7 +475,8 @@ def validated(dice, kinds):
 
 @public("post_prune", validated(KINDS), examples=[(MELON_TREE, *MELON_VAL)], cases=4)
 def post_pruning_examples(student, reference, tree, X_val, labels_val):
-    """The pruned tree has the expected leaves. The first example is from Zhou Zhihua's watermelon data."""
+    """The pruned tree is the expected one."""
+    # The first example is from Zhou Zhihua's watermelon data.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")

@@ -52,7 +52,8 @@ def planes(dice, unit=False):
 
 @public("geometric_margins", planes(), examples=[(POINTS, LABELS, W, B)])
 def margin_examples(student, reference, X, y, w, b):
-    """A geometric margin is y(wᵀx + b)/‖w‖. The first example is Li Hang's."""
+    """A geometric margin is y(wᵀx + b)/‖w‖."""
+    # The first example is Li Hang's.
     expect_close(student.geometric_margins(X, y, w, b), reference.geometric_margins(X, y, w, b))
 
 
@@ -103,7 +104,8 @@ def machines(dice, C=None):
 
 @public("primal_objective", machines(), examples=[(POINTS, LABELS, W, B, 1.0)])
 def primal_examples(student, reference, *machine):
-    """The primal objective is ½‖w‖² + C Σ hinge. The first example is Li Hang's."""
+    """The primal objective is ½‖w‖² + C Σ hinge."""
+    # The first example is Li Hang's.
     expect_close(student.primal_objective(*machine), reference.primal_objective(*machine))
 
 
@@ -137,7 +139,8 @@ def dual_points(dice):
 
 @public("dual_objective", dual_points(), examples=[(GRAM, LABELS, ALPHA)])
 def dual_examples(student, reference, K, y, alpha):
-    """The dual objective is Σα - ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ. The first example is Li Hang's."""
+    """The dual objective is Σα - ½ ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ."""
+    # The first example is Li Hang's.
     expect_close(student.dual_objective(K, y, alpha), reference.dual_objective(K, y, alpha), atol=1e-3)
 
 
@@ -184,7 +187,8 @@ def as_feasible(answer, y, C, balance):
 
 @public("smo_pair_update", pairs("clipped"), examples=[(GRAM, LABELS, np.zeros(3), 0, 2, 1.0)])
 def pair_examples(student, reference, *pair):
-    """The pair moves to the best feasible point on its line. The first example solves Li Hang's in one step."""
+    """The pair moves to the best feasible point on its line."""
+    # The first example solves Li Hang's in one step.
     expect_close(student.smo_pair_update(*pair), reference.smo_pair_update(*pair), atol=1e-4)
 
 
@@ -236,12 +240,14 @@ def duals(dice, apart=0.7, repeats=False):
 def expect_optimal(student, reference, K, y, C):
     alpha = as_feasible(student.solve_dual(K, y, C), y, C, balance=1e-8)
     best = reference.dual_objective(K, y, reference.solve_dual(K, y, C))
-    expect_close(reference.dual_objective(K, y, alpha), best, "the dual objective at your α", rtol=1e-3, atol=0)
+    reached = reference.dual_objective(K, y, alpha)
+    expect_close(reached, best, "α has not converged to the optimum: its dual objective", rtol=1e-3, atol=0)
 
 
 @public("solve_dual", examples=[(GRAM, LABELS, 1.0), (GRAM, LABELS, 0.1), (np.eye(3), LABELS, 5.0)])
 def solver_examples(student, reference, K, y, C):
-    """α is feasible and close to the one optimum. The first example is Li Hang's."""
+    """α is feasible and close to the one optimum."""
+    # The first example is Li Hang's.
     alpha, best = as_array(student.solve_dual(K, y, C), y.shape), reference.solve_dual(K, y, C)
     expect_close(alpha @ y, 0.0, "Σαy", atol=1e-8 * np.abs(alpha).sum())
     expect_close(alpha, np.round(best, 6), atol=0.08 * best.max())
@@ -269,7 +275,7 @@ UNEQUAL_CLASSES = np.ones((3, 3)), LABELS, 0.05
 
 @pin("solve_dual", duals(repeats=True), examples=[(np.ones((2, 2)), np.array([1, -1]), 1.0), UNEQUAL_CLASSES], cases=8)
 def optimal_with_repeated_rows(student, reference, K, y, C):
-    """Repeated rows do not stall the solver."""
+    """With repeated rows, α is feasible and within 0.1% of the optimum."""
     expect_optimal(student, reference, K, y, C)
 
 
@@ -315,7 +321,8 @@ def expect_primal_optimum(student, reference, X, y, alpha, C):
 
 @public("recover_primal", optima(free=True), examples=[(POINTS, LABELS, ALPHA, 1.0)], cases=4)
 def recovery_examples(student, reference, X, y, alpha, C):
-    """w is Σαyx, and a row with 0 < α < C fixes b. The first example is Li Hang's."""
+    """w is Σαyx, and a row with 0 < α < C fixes b."""
+    # The first example is Li Hang's.
     expect_close(student.recover_primal(X, y, alpha, C), reference.recover_primal(X, y, alpha, C), atol=1e-3)
 
 
@@ -339,7 +346,8 @@ def candidates(dice):
 
 @public("kkt_violation", candidates(), examples=[(GRAM, LABELS, ALPHA, B, 1.0), (GRAM, LABELS, ALPHA, 0.0, 0.25)])
 def violation_examples(student, reference, *candidate):
-    """Each row is measured against the condition for its α. The first example is Li Hang's optimum."""
+    """Each row is measured against the condition for its α."""
+    # The first example is Li Hang's optimum.
     expect_close(student.kkt_violation(*candidate), reference.kkt_violation(*candidate), atol=1e-4)
 
 
@@ -395,7 +403,8 @@ def expect_widest(student, reference, X, y):
 
 @public("hard_margin", separable(0.5), examples=[(POINTS, LABELS)], cases=4)
 def hard_margin_examples(student, reference, X, y):
-    """Every margin is at least 1, with the least ‖w‖. The first example is Li Hang's."""
+    """Every margin is at least 1, with the least ‖w‖."""
+    # The first example is Li Hang's.
     w, b = as_list(student.hard_margin(X, y), 2)
     w, b = as_array(w, (X.shape[1],), "w"), as_number(b, "b")
     expect_close(min(np.min(y * (X @ w + b)), 1), 1.0, "the smallest margin", rtol=0, atol=0.01 + 1e-6)

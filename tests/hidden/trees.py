@@ -78,7 +78,8 @@ def regression_queries(dice):
 
 @public("tree_predict", queries(KINDS, unseen=True), examples=[(LOAN_TREE, LOANS)])
 def prediction_examples(student, reference, tree, X):
-    """Each row gets the value of the node where it stops. The first example is Li Hang's loan tree."""
+    """Each row gets the value of the node where it stops."""
+    # The first example is Li Hang's loan tree.
     expect_close(student.tree_predict(tree, X), reference.tree_predict(tree, X))
 
 
@@ -268,7 +269,8 @@ def contested(dice, misleading):
 
 @public("id3", many_way(id3_choices, unique=True), examples=[(LOANS, APPROVED, 0.0)], cases=3)
 def id3_examples(student, reference, X, labels, min_gain):
-    """The tree has the expected leaves. The first example is Li Hang's loan table."""
+    """The tree is the expected one."""
+    # The first example is Li Hang's loan table.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -338,7 +340,8 @@ def id3_with_ties_and_dead_ends(student, reference, X, labels, min_gain):
 
 @public("c45", many_way(c45_choices, unique=True), examples=[(LOANS, APPROVED, 0.0)], cases=3)
 def c45_examples(student, reference, X, labels, min_gain):
-    """The tree has the expected leaves. The first example is Li Hang's loan table."""
+    """The tree is the expected one."""
+    # The first example is Li Hang's loan table.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -500,7 +503,8 @@ def binary(dice, depths, *, unique=False):
 
 @public("cart_classifier", binary([1, 2, 3], unique=True), examples=[(LOANS, APPROVED, 5)], cases=3)
 def classifier_examples(student, reference, X, labels, max_depth):
-    """The tree has the expected leaves. The first example is Li Hang's loan table."""
+    """The tree is the expected one."""
+    # The first example is Li Hang's loan table.
 
     def leaves(node):
         node = as_dict(node, ("value", "n", "counts"), "a node")
@@ -589,7 +593,8 @@ def expect_best_split(answer, reference, X, y):
 
 @public("best_regression_split", one_split(), examples=[STEPS], cases=3)
 def split_examples(student, reference, X, y):
-    """The split leaves the least squared error. The first example is Li Hang's Table 8.2."""
+    """The split leaves the least squared error."""
+    # The first example is Li Hang's Table 8.2.
     feature, threshold = as_list(student.best_regression_split(X, y), 2)
     j, best = reference.best_regression_split(X, y)
     expect_close(feature, j, "the feature")
@@ -651,7 +656,8 @@ def regressions(dice, depths, shape="spread"):
 
 @public("cart_regressor", regressions([1, 2]), examples=[(*STEPS, 2)], cases=3)
 def regressor_examples(student, reference, X, y, max_depth):
-    """The tree has the expected leaves. The first example is Li Hang's Table 8.2."""
+    """The tree is the expected one."""
+    # The first example is Li Hang's Table 8.2.
 
     def leaves(node):
         node = as_dict(node, ("value", "n"), "a node")
@@ -726,7 +732,8 @@ TEXTURE = np.array([0, 0, 0, 0, 0, 0, 1, np.nan, 1, np.nan, 2, 2, 1, 1, 0, 2, 1]
 
 @public("split_with_missing", gappy_features(), examples=[(TEXTURE, np.ones(17))])
 def missing_examples(student, reference, feature, weights):
-    """A missing row is shared among the children. The first example is from Zhou Zhihua's watermelon data."""
+    """A missing row is shared among the children."""
+    # The first example is from Zhou Zhihua's watermelon data.
     expect_close(student.split_with_missing(feature, weights), reference.split_with_missing(feature, weights))
 
 
@@ -786,7 +793,8 @@ def expect_rules(answer, expected):
 
 @public("tree_to_rules", many_way_trees(), examples=[(LOAN_TREE,)], cases=3)
 def rule_examples(student, reference, tree):
-    """There is one rule for each leaf. The first example is Li Hang's loan tree."""
+    """There is one rule for each leaf."""
+    # The first example is Li Hang's loan tree.
     rules = [as_list(rule, 2, "a rule") for rule in as_list(student.tree_to_rules(tree))]
     expected = reference.tree_to_rules(tree)
     expect_close(len(rules), len(expected), "the number of rules")

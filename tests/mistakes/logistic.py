@@ -293,6 +293,13 @@ def columns_normalised(scores):
     return weights / weights.sum(axis=0)
 
 
+@mistake("softmax")
+def keepdims_missing(scores):
+    """dividing by the row sums without `keepdims=True`, which spreads them over the columns instead."""
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1)
+
+
 @mistake("softmax_gradient")
 def gradient_averaged(Phi, labels, Theta, lam):
     """dividing the loss's gradient by n. This objective sums over the rows."""

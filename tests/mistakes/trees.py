@@ -24,6 +24,11 @@ def gain(x, labels):
     return entropy(labels) - sum(np.mean(x == v) * entropy(labels[x == v]) for v in set(x))
 
 
+def best_ratio(X, gains):
+    shortlist = [j for j in gains if gains[j] >= np.mean(list(gains.values())) - 1e-9]
+    return max(shortlist, key=lambda j: gains[j] / entropy(X[:, j]))
+
+
 def gini(labels):
     return 1 - np.sum((np.unique(labels, return_counts=True)[1] / len(labels)) ** 2)
 
@@ -202,6 +207,26 @@ def pure_nodes_are_split(X, labels, min_gain):
 
 
 @mistake("id3")
+def min_gain_unused(X, labels, min_gain):
+    """never testing `min_gain`. A node whose largest gain is below it is a leaf."""
+    gains = {j: gain(X[:, j], labels) for j in varying(X)}
+    if len(set(labels)) == 1 or not gains:
+        return leaf(labels)
+    return split_on(max(gains, key=gains.get), id3, X, labels, min_gain)
+
+
+@mistake("id3")
+def no_column_left(X, labels, min_gain):
+    """choosing a column when none varies. Equal rows with different labels make a leaf."""
+    if len(set(labels)) == 1:
+        return leaf(labels)
+    gains = {j: gain(X[:, j], labels) for j in varying(X)}
+    if max(gains.values()) < min_gain - 1e-9:
+        return leaf(labels)
+    return split_on(max(gains, key=gains.get), id3, X, labels, min_gain)
+
+
+@mistake("id3")
 def used_columns_shared(X, labels, min_gain):
     """removing each chosen column from one list that all nodes share. Only a node's ancestors use up its columns."""
     unused = list(range(X.shape[1]))
@@ -276,6 +301,76 @@ def strictly_above_the_mean(X, labels, min_gain):
         return leaf(labels)
     candidates = [j for j in gains if gains[j] > np.mean(list(gains.values()))]
     return split_on(max(candidates, key=lambda j: gains[j] / entropy(X[:, j])), c45, X, labels, min_gain)
+
+
+@mistake("c45")
+def c45_splits_pure_nodes(X, labels, min_gain):
+    """leaving it to `min_gain` to stop a pure node. With `min_gain` = 0 it does not, so test for equal labels."""
+    gains = {j: gain(X[:, j], labels) for j in varying(X)}
+    if not gains or max(gains.values()) < min_gain - 1e-9:
+        return leaf(labels)
+    return split_on(best_ratio(X, gains), c45, X, labels, min_gain)
+
+
+@mistake("c45")
+def c45_gain_must_exceed_the_limit(X, labels, min_gain):
+    """demanding a gain above `min_gain`, or above 0. An equal gain is enough, or XOR could never be learnt."""
+    gains = {j: gain(X[:, j], labels) for j in varying(X)}
+    if len(set(labels)) == 1 or not gains or max(gains.values()) <= min_gain + 1e-12:
+        return leaf(labels)
+    return split_on(best_ratio(X, gains), c45, X, labels, min_gain)
+
+
+@mistake("c45")
+def c45_min_gain_unused(X, labels, min_gain):
+    """never testing `min_gain`. A node whose largest gain is below it is a leaf."""
+    gains = {j: gain(X[:, j], labels) for j in varying(X)}
+    if len(set(labels)) == 1 or not gains:
+        return leaf(labels)
+    return split_on(best_ratio(X, gains), c45, X, labels, min_gain)
+
+
+@mistake("cart_classifier")
+def classifier_splits_pure_nodes(X, labels, max_depth):
+    """splitting a node whose labels are all equal. Such a node is a leaf at any depth."""
+    scores = {(j, v): gini_index(X[:, j] == v, labels) for j in varying(X) for v in np.unique(X[:, j])}
+    if max_depth == 0 or not scores:
+        return leaf(labels)
+    return split_equal(*min(scores, key=scores.get), X, labels, max_depth)
+
+
+@mistake("cart_classifier")
+def one_level_too_shallow(X, labels, max_depth):
+    """stopping a level early. The root has depth 0, so `max_depth` = 1 allows one split."""
+    scores = {(j, v): gini_index(X[:, j] == v, labels) for j in varying(X) for v in np.unique(X[:, j])}
+    if max_depth <= 1 or len(set(labels)) == 1 or not scores:
+        return leaf(labels)
+    return split_equal(*min(scores, key=scores.get), X, labels, max_depth)
+
+
+@mistake("cart_classifier")
+def depth_never_counted(X, labels, max_depth):
+    """passing `max_depth` down unchanged, so that the limit is never reached. Each child has one level less."""
+    scores = {(j, v): gini_index(X[:, j] == v, labels) for j in varying(X) for v in np.unique(X[:, j])}
+    if max_depth == 0 or len(set(labels)) == 1 or not scores:
+        return leaf(labels)
+    return split_equal(*min(scores, key=scores.get), X, labels, max_depth + 1)
+
+
+@mistake("cart_regressor")
+def regressor_one_level_too_shallow(X, y, max_depth):
+    """stopping a level early. The root has depth 0, so `max_depth` = 1 allows one split."""
+    if max_depth <= 1 or y.min() == y.max() or not varying(X):
+        return {"value": y.mean(), "n": len(y)}
+    return split_below(*best_regression_split(X, y), X, y, max_depth)
+
+
+@mistake("cart_regressor")
+def regressor_depth_never_counted(X, y, max_depth):
+    """passing `max_depth` down unchanged, so that the limit is never reached. Each child has one level less."""
+    if max_depth == 0 or y.min() == y.max() or not varying(X):
+        return {"value": y.mean(), "n": len(y)}
+    return split_below(*best_regression_split(X, y), X, y, max_depth + 1)
 
 
 @mistake("cart_classifier")

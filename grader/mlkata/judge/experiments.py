@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from mlkata.portable.diagnosis import Diagnosis, has_integers, real_positions
 from mlkata.portable.evidence import Evidence, Numbers, Sample, are_varied, general
 from mlkata.portable.explaining import explain
 from mlkata.portable.faults import Fault
-from mlkata.portable.replay import CheckRun, is_final
+from mlkata.portable.replay import CheckRun, core_first, is_final
 from mlkata.portable.scoring import Task
 from mlkata.portable.values import plain
 
@@ -30,7 +31,7 @@ _INTEGERS = "integer arithmetic: your function passes once {} floats. "
 _CONVERT = "Convert with `.astype(float)`, and beware of `zeros_like` and `+=`, which keep an integer dtype."
 _IN_PLACE = "It writes into an array that it was given, which drops the fractions. Work on a copy made of floats."
 _MORE_STEPS = 20
-_RETRIED = 3
+_RETRIED = 4
 _UNCONVERGED = (
     f"a loop that stops before it has converged: with {_MORE_STEPS} times as many steps, it passes inputs that it "
     "fails now. Go on until the result stops changing."
@@ -40,7 +41,7 @@ _LEAST_PROBES = 8
 
 
 class _Stopped(Exception):
-    """The student's function hung or crashed in an experiment."""
+    """The student's function hung, crashed or went missing in an experiment."""
 
 
 class Experiments:
@@ -48,7 +49,7 @@ class Experiments:
         self, topic: Topic, recorded: RecordedExercise, task: Task, runs: list[CheckRun], runner: Runner | None
     ) -> None:
         """Without a runner, the student's function is not called again."""
-        self._topic, self._task, self._runs, self._runner = topic, task, runs, runner
+        self._topic, self._task, self._runs, self._runner = topic, task, core_first(runs), runner
         self._cases = [case for check in recorded.checks for case in check.cases]
         self._bench = workbench(topic, task.name)
 
@@ -74,12 +75,17 @@ class Experiments:
         if not longer or any(isinstance(tried.problem, Fault) for tried in failed.values()):
             return None
         retried = list(failed)[:: max(1, len(failed) // _RETRIED)][:_RETRIED]
-        outline = outline_of(self._topic.name, f"import numpy as np\n{longer}", [self._task.name])
+        helped = self._passed_by(runner, longer, retried)
+        # The control shows that the code is still the student's after it was taken out of their files.
+        is_confirmed = 2 * len(helped) >= len(retried) and not self._passed_by(runner, source, helped)
+        return general("too_few_steps", _UNCONVERGED, failed) if is_confirmed else None
+
+    def _passed_by(self, runner: Runner, source: str, cases: list[int]) -> list[int]:
+        outline = outline_of(self._topic.name, f"import numpy as np\n{source}", [self._task.name])
         with closing(runner.sibling(outline)) as own:
-            is_loaded = self._task.name in own.loaded.written.get(self._topic.name, ())
-            if is_loaded and all(self._passes(self._replay(own), case) for case in retried):
-                return general("too_few_steps", _UNCONVERGED, failed)
-        return None
+            if self._task.name not in own.loaded.written.get(self._topic.name, ()):
+                raise _Stopped
+            return [case for case in cases if self._passes(self._replay(own), case)]
 
     def _integers(self, runner: Runner) -> Diagnosis | None:
         failed = {case: tried for run in self._runs for case, tried in run.failed.items()}

@@ -121,11 +121,10 @@ class _Trial:
             return replace(result, checks=[_merely_slow(check) for check in result.checks])
         for checks, task, runs, own in self._unexplained:
             if checks is result.checks:
+                in_order = sorted(result.code, key=lambda each: each.first_line)
                 # The workers of other readings have ended by now.
                 experiments = Experiments(self.topic, self.recorded, task, runs, runner if own is runner else None)
-                return diagnosed(
-                    result, task, runs, experiments.diagnosis("\n".join(each.text for each in result.code))
-                )
+                return diagnosed(result, task, runs, experiments.diagnosis("\n".join(each.text for each in in_order)))
         return result
 
     def best(self, runner: Runner) -> ExerciseResult:

@@ -22,6 +22,7 @@ _WEIGHTS = {
     f"/ {ROWS}": ("term_averaged", "one term divided by the number of rows: a mean where a sum belongs."),
     f"* {ROWS}": ("term_summed", "one term that is too large by the number of rows: a sum where a mean belongs."),
 }
+REWEIGHTED = {id for id, _ in _WEIGHTS.values()}
 _NOT_SQUARED = "norm_not_squared", "a length where its square belongs."
 _SYMBOLS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _COMPARISONS: dict[type, dict[str, tuple[str, str]]] = {
@@ -206,6 +207,7 @@ def _calls(node: ast.Call) -> Changes:
         for power in (0, 2, 3, 4, 5, 6):
             words = "a constant added inside a logarithm, which shifts the result. Treat zeros apart instead."
             yield call(given=[f"({arguments[0]}) + 1e-{power}"]), ("guard_in_logarithm", words)
+            yield f"-{call(given=[f'1 / ({arguments[0]}) + 1e-{power}'])}", ("guard_in_logarithm", words)
     if name == "len":
         for step in "+-":
             yield f"{call()} {step} 1", ("count_off_by_one", "a count that is off by one, such as n - 1 for n.")

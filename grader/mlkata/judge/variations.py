@@ -1,6 +1,7 @@
 """Guesses that a wrong answer is the solution's for other arguments, or the solution's with one slip."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -29,7 +30,6 @@ _OF_NUMBERS: dict[str, tuple[Change, str]] = {
     "complement": (lambda x: 1 - x, "using 1 - `{}` where `{}` belongs, and the reverse."),
 }
 _OF_ARRAYS: dict[str, tuple[Change, str]] = {
-    "zero": (np.zeros_like, "leaving out `{}`: your answer is the right one if it is all zeros."),
     "one": (np.ones_like, "leaving out `{}`: your answer is the right one if it is all ones."),
     "equal": (lambda x: np.full(x.shape, x.mean()), "treating all the entries of `{}` as equal."),
     "transposed": (lambda x: x.T, "reading the rows of `{}` as its columns."),
@@ -43,7 +43,20 @@ def variations(bench: Workbench, task: Task, evidence: Evidence) -> Iterator[Gue
     def solved(change: Change, slip: Slip | None, sample: Sample) -> Any:
         return bench.varied(sample.arguments, change(sample.arguments), slip)
 
-    for id, explanation, change in _changed_arguments(task, evidence.wrong[-1].arguments):
+    def fits(change: Change, sample: Sample) -> bool:
+        with suppress(ArithmeticError, TypeError, ValueError):
+            return sample.is_predicted(solved(change, None, sample))
+        return False
+
+    witness = evidence.wrong[-1].arguments
+    for index, name in enumerate(task.parameters):
+        words = f"returning `{name}` as it was given, or all but unchanged."
+        yield predicting(f"{name}_returned", words, partial(_argument, index))
+    for id, explanation, change, further in _changed_numbers(task, witness):
+        # Past some point a limit has no effect, and then any value beyond it would fit.
+        if any(fits(change, sample) and not fits(further, sample) for sample in evidence.witnesses):
+            yield predicting(id, explanation, partial(solved, change, None))
+    for id, explanation, change in _changed_arguments(task, witness):
         yield predicting(id, explanation, partial(solved, change, None))
     guesses = [predicting(slip.id, slip.explanation, partial(solved, lambda same: same, slip)) for slip in bench.slips]
     alive = [guess for guess in guesses if any(map(guess.fits, evidence.witnesses))]
@@ -51,18 +64,25 @@ def variations(bench: Workbench, task: Task, evidence: Evidence) -> Iterator[Gue
         yield from alive
 
 
+def _changed_numbers(task: Task, witness: Arguments) -> Iterator[tuple[str, str, Change, Change]]:
+    """Each change of a number, with one that goes further."""
+    for index, (name, value) in enumerate(zip(task.parameters, witness)):
+        if isinstance(value, int | float):
+            changes = {id: (partial(_with, index, change), words) for id, (change, words) in _OF_NUMBERS.items()}
+            for power, verb in ((1, "times"), (-1, "over")):
+                words = f"a mean and a sum mixed up: your answer is right for `{name}` {verb} the number of rows."
+                changes[f"{verb}_rows"] = partial(_by_rows, index, power), words
+            for id, (change, words) in changes.items():
+                yield f"{name}_{id}", words.format(name, name), change, partial(_further, index, change)
+
+
+def _further(index: int, change: Change, arguments: Arguments) -> Arguments:
+    return _with(index, lambda value: 3 * value or 1, change(arguments))
+
+
 def _changed_arguments(task: Task, witness: Arguments) -> Iterator[tuple[str, str, Change]]:
     """Other arguments that a wrong answer may be the right one for."""
     named = list(enumerate(zip(task.parameters, witness)))
-    for index, (name, value) in named:
-        if isinstance(value, int | float):
-            for id, (change, words) in _OF_NUMBERS.items():
-                yield f"{name}_{id}", words.format(name, name), partial(_with, index, change)
-            for power, verb in ((1, "times"), (-1, "over")):
-                words = (
-                    f"a mean and a sum mixed up: your answer is the right one for `{name}` {verb} the number of rows."
-                )
-                yield f"{name}_{verb}_rows", words, partial(_by_rows, index, power)
     for (first, (name, value)), (second, (other, its_value)) in combinations(named, 2):
         if getattr(value, "ndim", 0) == getattr(its_value, "ndim", 0):
             words = f"`{name}` and `{other}` in each other's places."
@@ -79,6 +99,10 @@ def _changed_arguments(task: Task, witness: Arguments) -> Iterator[tuple[str, st
         yield f"{end}_row_skipped", words, partial(_without_row, rows)
         words = f"skipping the {end} column: your answer is the right one for the data without it. Check your ranges."
         yield f"{end}_column_skipped", words, partial(_without_column, rows)
+
+
+def _argument(index: int, sample: Sample) -> Any:
+    return sample.arguments[index]
 
 
 def _with(index: int, change: Change, arguments: Arguments) -> Arguments:

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import re
 import warnings
 from contextlib import redirect_stdout
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ import numpy as np
 
 from mlkata.bank import Topic
 from mlkata.bank.mistakes import used_by
-from mlkata.judge.slips import ROWS, Slip, slips
+from mlkata.judge.slips import REWEIGHTED, ROWS, Slip, slips
 from mlkata.portable.attempt import Arguments
 from mlkata.portable.values import plain
 from mlkata.wire import pack, unpack
@@ -23,6 +24,7 @@ _SPARE_STEPS = 100
 _MOST_KEPT = 5000
 # Where two slips give the same answers, these say less than the other.
 _VAGUE = ("term_", "factor_missing", "divisor_missing", "not_weighted")
+_CHOICE = re.compile(r"argm(in|ax)|key=")
 _STEP = "_mlkata_step"
 
 
@@ -46,6 +48,9 @@ class Workbench:
         # A helper's parameter may share a name with the exercise's and mean something else.
         sources = reversed(self._sources.items())
         found = [slip for name, text in sources for slip in slips(text, parameters if name == self._exercise else ())]
+        # A choice among candidates hides by how much their scores were off.
+        if any(_CHOICE.search(text) for text in self._sources.values()):
+            found = [slip for slip in found if slip.id not in REWEIGHTED]
         return sorted(found, key=lambda slip: (slip.id.startswith(_VAGUE), slip.id != "wrong_sign"))
 
     def right(self, arguments: Arguments) -> Any:

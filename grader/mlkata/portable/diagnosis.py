@@ -1,14 +1,14 @@
 """Naming a mistake by behaviour: a wrong answer must fail where a known mistake fails, and in the same way."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .attempt import Arguments, Attempt
 from .expect import Mismatch, expect_close
-from .replay import CheckRun
+from .replay import CheckRun, core_first
 from .result import NamedMistake
 from .values import show
 
@@ -19,6 +19,8 @@ _LEAST_SYMPTOMS = 3
 # With a second fault about, fewer cases agree, so more must be seen to.
 _LEAST_BESIDE_CORNERS = 4
 _LEAST_SHARE_OF_REAL = 0.6
+# A mistake that accounts for fewer than one failure in this many is not the main fault.
+MOST_FAILURES_EACH = 6
 
 # Plain Python raises where NumPy returns nan or inf. Both are the same slip.
 _BREAKDOWN = "the arithmetic broke down"
@@ -62,32 +64,39 @@ def known_mistake(
         theirs = next(theirs for other, theirs in known if other == mistake)
         both = failures.keys() & theirs.keys()
         return Diagnosis(mistake, frozenset(case for case in both if _same_symptom(failures[case], theirs[case])))
-    views = _ordinary_cases(runs, failures) if known else []
+    runs = core_first(runs)
+    failures = {case: failures[case] for run in runs for case in run.failed}
+    first_calls = {case: each.calls[0][0] for run in runs for case, each in zip(run.numbers, run.tried) if each.calls}
+    broken = {case for case, (returned, _) in failures.items() if any(isinstance(each, str) for each in returned)}
+    corners = broken | {case for run in runs for case in run.fixed}
+    views = [first_calls.keys() - broken, *ordinary_views(first_calls, corners)] if known else []
     public = {case for run in runs if run.check.kind == "public" for case in run.numbers}
     found = []
     for mistake, theirs in known:
         is_alike = _same_symptom if _has_varied_symptoms(theirs) else _same_answers
         alike = {case for case in failures.keys() & theirs.keys() if is_alike(failures[case], theirs[case])}
-        if any(_is_main_fault(view, public, alike, failures, theirs) for view in views):
+        is_major = MOST_FAILURES_EACH * len(alike) >= len(failures) - len(broken)
+        if is_major and any(_is_main_fault(view, public, alike, failures, theirs) for view in views):
             found.append(Diagnosis(mistake, frozenset(alike)))
     found.sort(key=lambda each: -len(each.cases))
     return found[0] if found and all(len(other.cases) < len(found[0].cases) for other in found[1:]) else None
 
 
-def _ordinary_cases(runs: list[CheckRun], failures: Failures) -> list[set[int]]:
-    """The drawn cases that the answer did not break down on, and then those of them that hold no integers."""
-    calls = {case: tried.calls for run in runs for case, tried in zip(run.numbers, run.tried) if tried.calls}
-    broken = {case for case, (returned, _) in failures.items() if any(isinstance(each, str) for each in returned)}
-    drawn = calls.keys() - broken - {case for run in runs for case in run.fixed}
-    real = real_positions(own[0][0] for own in calls.values())
-    return [drawn, {case for case in drawn if not has_integers(calls[case][0][0], real)}]
+def ordinary_views(arguments: Mapping[int, Arguments], corners: Collection[int]) -> list[set[int]]:
+    """The cases without those that are known to be corners, and then also without integers, small inputs or both."""
+    drawn = arguments.keys() - corners
+    real = real_positions(arguments.values())
+    floats = {case for case in drawn if not has_integers(arguments[case], real)}
+    sizes = {case: sum(getattr(each, "size", 1) for each in arguments[case]) for case in drawn}
+    large = set(sorted(drawn, key=lambda case: (sizes[case], case))[len(drawn) // 2 :])
+    return [drawn, floats, large, floats & large]
 
 
 def _is_main_fault(view: set[int], public: set[int], alike: set[int], ours: Failures, theirs: Failures) -> bool:
     alike, either = alike & view, (ours.keys() | theirs.keys()) & view
     # A second fault breaks answers and does not mend them.
     mended = either - ours.keys()
-    if len(alike) < _LEAST_BESIDE_CORNERS or 4 * len(alike) < len(ours) or 10 * len(mended) > len(alike):
+    if len(alike) < _LEAST_BESIDE_CORNERS or 10 * len(mended) > len(alike):
         return False
     distinct = {show(ours[case][0]) for case in alike}
     if len(alike) >= _LEAST_SHARE * len(either):

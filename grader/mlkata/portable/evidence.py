@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .attempt import Arguments
-from .diagnosis import Diagnosis, has_integers, is_broken, real_positions
+from .diagnosis import MOST_FAILURES_EACH, Diagnosis, is_broken, ordinary_views
 from .replay import CheckRun
 from .result import NamedMistake
 
@@ -138,12 +138,11 @@ class Evidence:
         self.samples = samples
         self.failures = failures
         self.wrong = [sample for sample in samples if sample.is_wrong]
-        drawn = [sample for sample in samples if not sample.fixed]
-        real = real_positions(sample.arguments for sample in samples)
-        floats = [sample for sample in drawn if not has_integers(sample.arguments, real)]
-        # All the cases, then without each kind of corner. A wrong guess fails soonest on a wrong answer.
-        views = {len(view): sorted(view, key=lambda each: not each.is_wrong) for view in (samples, drawn, floats)}
-        self._views = [view for view in views.values() if self._is_telling([s for s in view if s.is_wrong])]
+        ordinary = ordinary_views({s.case: s.arguments for s in samples}, [s.case for s in samples if s.fixed])
+        # A wrong guess fails soonest on a wrong answer.
+        wrong_first = sorted(samples, key=lambda each: not each.is_wrong)
+        views = [wrong_first, *([each for each in wrong_first if each.case in cases] for cases in ordinary)]
+        self._views = [view for view in views if self._is_telling([s for s in view if s.is_wrong])]
 
     @classmethod
     def of(cls, runs: list[CheckRun], right: Callable[[Arguments], Any]) -> "Evidence":
@@ -190,7 +189,11 @@ class Evidence:
                     verdicts[sample.case] = False
             return verdicts[sample.case] is not False
 
-        for view in self._views if any(map(fits, self.witnesses)) else ():
+        # A guess that predicts no numbers has nothing to set against the cases that it misses.
+        views = (
+            self._views if guess.is_exact else [view for view in self._views if 4 * len(view) >= 3 * len(self.samples)]
+        )
+        for view in views if any(map(fits, self.witnesses)) else ():
             wrong = [sample for sample in view if sample.is_wrong]
             is_real = 2 * sum(sample.is_real for sample in wrong) > len(wrong)
             spare = int(_MOST_EXCEPTIONS * len(wrong)) if guess.is_exact and is_real else 0
@@ -207,4 +210,4 @@ class Evidence:
     def _is_telling(self, wrong: list[Sample]) -> bool:
         """Enough wrong answers, not all alike, and no mere corner of the failures."""
         is_many = len(wrong) >= _LEAST_WHOLE or sum(sample.is_real for sample in wrong) >= _LEAST_REAL
-        return is_many and are_varied(wrong) and 4 * len(wrong) >= self.failures
+        return is_many and are_varied(wrong) and MOST_FAILURES_EACH * len(wrong) >= self.failures

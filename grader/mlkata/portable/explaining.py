@@ -11,7 +11,7 @@ from .diagnosis import Diagnosis, broke_down
 from .evidence import Evidence, Guess, Sample, general
 from .faults import FINAL
 from .guesses import exact_guesses, loose_guesses, swapped_parts
-from .replay import CheckRun
+from .replay import CheckRun, core_first
 from .result import ExerciseResult
 from .scoring import Task
 
@@ -37,23 +37,38 @@ def explain(
     experiment: Callable[[Evidence], Diagnosis | None] = lambda evidence: None,
 ) -> Diagnosis | None:
     """The most exact explanation that holds. The last two arguments are for those that need further calls."""
+    runs = core_first(runs)
     with np.errstate(all="ignore"):
         if found := _missing_return(runs) or _breakdown(runs):
             return found
         evidence = Evidence.of(runs, right)
-        if not evidence:
-            return experiment(evidence)
-        name, part = _only_wrong_part(evidence, task)
-        subject = f"an answer whose other parts are right, but whose `{name}` is"
-        exact = chain(
-            swapped_parts(task.parts),
-            exact_guesses(evidence, task.parameters, _WHOLE),
-            _of_part(exact_guesses(part, task.parameters, subject), name, task) if part else (),
-            more_guesses(evidence),
+        exact, loose = _guesses(evidence, task) if evidence else ((), ())
+        return (
+            evidence.first_confirmed(chain(exact, more_guesses(evidence) if evidence else ()))
+            or experiment(evidence)
+            or _missed_edge(runs)
+            or evidence.first_confirmed(loose)
         )
-        only = Guess("wrong", f"{subject} wrong.", lambda sample: True, False)
-        loose = _of_part([*loose_guesses(subject), only], name, task) if part else loose_guesses(_WHOLE)
-        return evidence.first_confirmed(exact) or experiment(evidence) or evidence.first_confirmed(loose)
+
+
+def _guesses(evidence: Evidence, task: Task) -> tuple[Iterable[Guess], Iterable[Guess]]:
+    """Those that say what the answer is, and those that say only where it is wrong."""
+    exact = chain(swapped_parts(task.parts), exact_guesses(evidence, task.parameters, _WHOLE))
+    name, part = _only_wrong_part(evidence, task)
+    if not part:
+        return exact, loose_guesses(_WHOLE)
+    subject = f"an answer whose other parts are right, but whose `{name}` is"
+    only = Guess("wrong", f"{subject} wrong.", lambda sample: True, False)
+    return (
+        chain(exact, _of_part(exact_guesses(part, task.parameters, subject), name, task)),
+        _of_part([*loose_guesses(subject), only], name, task),
+    )
+
+
+def _missed_edge(runs: list[CheckRun]) -> Diagnosis | None:
+    run = next(run for run in runs if run.failed)
+    words = f"an answer that is right on ordinary inputs, but misses this: {run.check.description}"
+    return general(f"edge_{run.check.name}", words, run.failed) if run.check.tier == "edge" else None
 
 
 def _missing_return(runs: list[CheckRun]) -> Diagnosis | None:

@@ -72,6 +72,12 @@ def replay(
     return runs
 
 
+def core_first(runs: list[CheckRun]) -> list[CheckRun]:
+    """The runs to look for the main fault in: the edges count only if the core holds."""
+    core = [run for run in runs if run.check.tier == "core"]
+    return core if any(run.failed for run in core) else runs
+
+
 def faults_in(runs: list[CheckRun]) -> list[Fault]:
     return [failed.problem for run in runs for failed in run.failed.values() if isinstance(failed.problem, Fault)]
 

@@ -101,7 +101,9 @@ def _is_own_stub(problem: object, exercise: str) -> bool:
 def _check_result(task: Task, run: CheckRun, explained: Container[int] | None = None) -> CheckResult:
     check = run.check
     if not run.failed:
-        return CheckResult(check.name, check.description, check.kind, "passed" if run.finished else "skipped", None, check.tier)
+        return CheckResult(
+            check.name, check.description, check.kind, "passed" if run.finished else "skipped", None, check.tier
+        )
 
     def oddness(case: int) -> tuple[bool, bool]:
         return explained is not None and case not in explained, check.kind != "public" and case in run.fixed
