@@ -81,7 +81,10 @@ class Experiments:
         return general("too_few_steps", _UNCONVERGED, failed) if is_confirmed else None
 
     def _passed_by(self, runner: Runner, source: str, cases: list[int]) -> list[int]:
-        outline = outline_of(self._topic.name, f"import numpy as np\n{source}", [self._task.name])
+        """The cases that pass with `source` put after the student's module, where its definitions win."""
+        steps = runner.outline.plan(None).modules.get(self._topic.name, [])
+        module = [step.text for step in steps if step.role != "demo" and not step.fault]
+        outline = outline_of(self._topic.name, "\n".join([*module, source]), [self._task.name])
         with closing(runner.sibling(outline)) as own:
             if self._task.name not in own.loaded.written.get(self._topic.name, ()):
                 raise _Stopped

@@ -51,7 +51,7 @@ class Failure:
     safe_to_show: Literal["all", "input", "nothing"] = "all"
     # Whether its input is a fixed hidden one, or fails for another reason than the mistake that was named.
     is_corner: bool = False
-    # The tree that was returned, with the wrong node marked, and then the expected one if there is only one.
+    # The tree that was returned, with the wrong node marked, and then the expected one if the check has it.
     trees: list[str] = field(default_factory=list)
 
 

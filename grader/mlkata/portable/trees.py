@@ -16,7 +16,7 @@ def is_tree(value: Any) -> bool:
     """Only a well-formed one is drawn, since a drawing of any other would hide what is wrong with it."""
     if not isinstance(value, dict) or not all(isinstance(value.get(key), int | float) for key in ("value", "n")):
         return False
-    if value.get("children") is not None and not isinstance(value["children"], dict):
+    if not all(isinstance(value.get(key), dict | None) for key in ("children", "left", "right")):
         return False
     if not (value.get("children") or value.get("left") or value.get("right")):
         return True

@@ -43,8 +43,8 @@ def feedback(exercise: ExerciseResult) -> Iterator[Row]:
     """Everything there is to say about an exercise, below its headline."""
     check = exercise.first_failure
     failure = check.failure if check and exercise.status != "not_attempted" else None
-    if failure:
-        yield from _failure_rows(failure)
+    if check and failure:
+        yield from _failure_rows(failure, is_public=check.kind == "public")
     if exercise.mistake:
         yield Row("mistake", "This looks like:", exercise.mistake.explanation)
     if failure and failure.calls and len(failure.calls[-1].code) <= _LONGEST_TRY_IT:
@@ -71,7 +71,7 @@ def feedback_text(result: ExerciseResult) -> str:
     return "\n".join(lines)
 
 
-def _failure_rows(failure: Failure) -> Iterator[Row]:
+def _failure_rows(failure: Failure, *, is_public: bool) -> Iterator[Row]:
     message = failure.message
     for index, call in enumerate(failure.calls):
         yield Row("input", "and then" if index else "smallest failing input", _arguments(call))
@@ -81,7 +81,8 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
             continue
         if call is failure.calls[-1] and failure.trees:
             yield from (Row("outcome", *pair) for pair in zip(("you returned", "expected"), failure.trees))
-            message = "" if len(failure.trees) > 1 else message
+            # A public example has one right tree. Elsewhere the mark may be at a tie, so the reason is needed too.
+            message = "" if is_public and len(failure.trees) > 1 else message
         elif call is failure.calls[-1] and message.startswith("expected "):
             yield Row("outcome", "you returned", f"{call.returned}, {message}")
             message = ""

@@ -26,7 +26,7 @@ _INDENT = "    "
 # Beside a long label, text that has less room than this starts from the margin instead.
 _LEAST_ROOM = 40
 
-_PLAIN_SIGNS = dict(zip("✓✗·━─−–≈∣•⋅×⊤∂⁄′∝⟨⟩│▌", "+x*#---~|**xTd/'~<>||"))
+_PLAIN_SIGNS = dict(zip("✓✗·━─−–≈∣•⋅×⊤∂⁄′∝⟨⟩│▌├└", "+x*#---~|**xTd/'~<>||+`"))
 _PLAIN_SIGNS |= {"‖": "||", "≤": "<=", "≥": ">=", "≠": "!=", "≫": ">>", "≪": "<<", "←": "<-", "→": "->", "∈": "in"}
 _PLAIN_SIGNS |= {"√": "sqrt", "∑": "sum", "∏": "prod", "∇": "grad", "∞": "inf", "λ": "lambda"}
 _PLAIN_SIGNS |= {"\N{COMBINING MACRON}": "_bar", "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat"}

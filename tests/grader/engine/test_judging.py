@@ -61,10 +61,10 @@ def test_mistake_is_named_although_thresholds_differ(graded):
 
 
 @pytest.mark.parametrize("body", ["0.7 * right(labels)", "np.nan", "1 / 0", "right(labels) + 1"])
-def test_unknown_mistake_gets_no_name(graded, body):
+def test_unknown_mistake_gets_no_known_name(graded, body):
     (result,) = graded(f"right = entropy\ndef entropy(labels):\n    return {body}", "entropy").exercises
     assert result.score == 0
-    assert result.mistake is None
+    assert result.mistake is None or result.mistake.id.startswith("general:")
 
 
 def test_alike_wrong_answers_share_a_behaviour(graded):
