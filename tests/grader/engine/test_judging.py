@@ -60,11 +60,19 @@ def test_mistake_is_named_although_thresholds_differ(graded):
     assert graded(source, "best_threshold").exercises[0].mistake.id == "entropy_returned_for_gain"
 
 
-@pytest.mark.parametrize("body", ["0.7 * right(labels)", "np.nan", "1 / 0", "right(labels) + 1"])
-def test_unknown_mistake_gets_no_known_name(graded, body):
+@pytest.mark.parametrize(
+    ("body", "id"),
+    [
+        ("0.7 * right(labels)", "general:constant_factor"),
+        ("np.nan", None),
+        ("1 / 0", None),
+        ("right(labels) + 1", "general:plus_one"),
+    ],
+)
+def test_unknown_mistake_gets_no_known_name(graded, body, id):
     (result,) = graded(f"right = entropy\ndef entropy(labels):\n    return {body}", "entropy").exercises
     assert result.score == 0
-    assert result.mistake is None or result.mistake.id.startswith("general:")
+    assert (result.mistake and result.mistake.id) == id
 
 
 def test_alike_wrong_answers_share_a_behaviour(graded):

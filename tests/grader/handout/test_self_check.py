@@ -67,8 +67,14 @@ def test_known_mistakes_are_named_and_never_misnamed():
         exec(mistake.applied_to(topic.solution), namespace)
         found = namespace["self_check"].result(mistake.exercise).mistake
         assert found is None or found.id == mistake.named.id or found.id.startswith("general:")
-        named += found is not None
+        named += found is not None and found.id == mistake.named.id
     assert named >= 0.7 * len(topic.mistakes)
+
+
+def test_a_slip_is_explained_without_a_known_mistake(capsys):
+    source = "def ridge_gradient(Phi, y, theta, lam): return 2 * (Phi.T @ (Phi @ theta - y) + lam * theta)"
+    ridge_kernel(source)["self_check"]("ridge_gradient")
+    assert "twice the right one" in capsys.readouterr().out
 
 
 def test_a_failure_reads_like_the_graders(capsys):
