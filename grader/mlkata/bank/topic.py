@@ -1,6 +1,7 @@
 """One topic's files, each read when it is first needed."""
 
 import ast
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,12 @@ from mlkata.portable.scripts import Methods, with_classes
 from mlkata.submission.supplies import Supplies
 
 T = TypeVar("T")
+# Not "a list of (a, b)", which names the parts of an item, nor "an array of shape (n, d)" or "the (n, d) matrix".
+_PARTS = re.compile(
+    r"\breturns?\s+(?:(?!(?:of|shape|with|an?\s+list)\b)[\w'-]+\s+){0,5}\((?!\w, \w\) (?:matrix|array|table))"
+    r"([^\W\d]\w*(?:,\s+\w+)+)\)",
+    re.IGNORECASE,
+)
 
 
 class Topic:
@@ -106,6 +113,15 @@ class Topic:
         if isinstance(definition := self.definition(exercise), ast.ClassDef):
             return self.classes[exercise]["__init__"][0]
         return [parameter.arg for parameter in stubs.required_parameters(definition)]
+
+    def parts(self, exercise: str) -> list[str]:
+        """The names of the parts of the answer, if its docstring has them: "Return the (w, b) that ..."."""
+        definition = self.definition(exercise)
+        if isinstance(definition, ast.ClassDef):
+            return []
+        is_one_value = definition.returns and re.match(r"np\.|list|dict|float|int", ast.unparse(definition.returns))
+        found = None if is_one_value else _PARTS.search(ast.get_docstring(definition) or "")
+        return re.findall(r"\w+", found[1]) if found else []
 
     @cached_property
     def stub(self) -> stubs.Stub:

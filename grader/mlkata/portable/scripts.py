@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial, wraps
 from typing import Any, NamedTuple
 
-from .values import as_code, plain, show
+from .values import as_code, plain
 
 # The first argument of a call whose others are steps.
 SCRIPT = "<script>"
@@ -32,6 +32,10 @@ def is_script(arguments: Arguments) -> bool:
 
 def is_public_script(script: Arguments) -> bool:
     return all(step.name == "__call__" or not step.name.startswith("_") for step in _steps(script)[1:])
+
+
+def asked_for(script: Arguments) -> str:
+    return _steps(script)[-1].name
 
 
 def called(answer: Callable[..., Any], arguments: Arguments) -> Any:
@@ -123,7 +127,9 @@ def call_code(exercise: str, arguments: Arguments) -> str:
     return "; ".join([f"model = {made}", *(f"model{use}" for use in uses)])
 
 
-def shown_arguments(exercise: str, parameters: Sequence[str], arguments: Arguments) -> dict[str, str]:
+def shown_arguments(
+    exercise: str, parameters: Sequence[str], arguments: Arguments, show: Callable[[Any], str]
+) -> dict[str, str]:
     """Each argument by name. A script's end with what was asked for, in terms of those names."""
     if not is_script(arguments):
         return dict(zip(parameters, map(show, arguments)))

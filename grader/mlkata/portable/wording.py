@@ -43,18 +43,19 @@ def feedback(exercise: ExerciseResult) -> Iterator[Row]:
     """Everything there is to say about an exercise, below its headline."""
     check = exercise.first_failure
     failure = check.failure if check and exercise.status != "not_attempted" else None
-    if failure:
-        yield from _failure_rows(failure)
+    if check and failure:
+        yield from _failure_rows(failure, is_public=check.kind == "public")
     if exercise.mistake:
         yield Row("mistake", "This looks like:", exercise.mistake.explanation)
     if failure and failure.calls and len(failure.calls[-1].code) <= _LONGEST_TRY_IT:
         yield Row("try", "try it", failure.calls[-1].code)
     if exercise.carried:
-        names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.carried)
+        names = " and ".join(f"`{name.partition('.')[2]}`" for name in exercise.to_fix or exercise.carried)
+        verb = "calls" if set(exercise.to_fix) <= set(exercise.carried) else "depends on"
         yield Row(
             "note",
             "note",
-            f"This calls your {names}, which you should fix first. "
+            f"This {verb} your {names}, which you should fix first. "
             "It was graded with a correct version in place, so that one mistake costs once.",
         )
     for note in filter(None, [*exercise.notes, exercise.doubt]):
@@ -70,7 +71,7 @@ def feedback_text(result: ExerciseResult) -> str:
     return "\n".join(lines)
 
 
-def _failure_rows(failure: Failure) -> Iterator[Row]:
+def _failure_rows(failure: Failure, *, is_public: bool) -> Iterator[Row]:
     message = failure.message
     for index, call in enumerate(failure.calls):
         yield Row("input", "and then" if index else "smallest failing input", _arguments(call))
@@ -78,7 +79,11 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
             yield Row("printed", "you printed", call.printed)
         if call.returned is None:
             continue
-        if call is failure.calls[-1] and message.startswith("expected "):
+        if call is failure.calls[-1] and failure.trees:
+            yield from (Row("outcome", *pair) for pair in zip(("you returned", "expected"), failure.trees))
+            # A public example has one right tree. Elsewhere the mark may be at a tie, so the reason is needed too.
+            message = "" if is_public and len(failure.trees) > 1 else message
+        elif call is failure.calls[-1] and message.startswith("expected "):
             yield Row("outcome", "you returned", f"{call.returned}, {message}")
             message = ""
         else:
@@ -90,5 +95,7 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
 
 
 def _arguments(call: Call) -> str:
-    parts = [f"{name} = {value}" for name, value in call.arguments.items()]
-    return ("  " if sum(map(len, parts)) < 70 else "\n").join(parts)
+    parts = [
+        f"{name} = {value}".replace("\n", "\n" + " " * len(f"{name} = ")) for name, value in call.arguments.items()
+    ]
+    return ("  " if sum(map(len, parts)) < 70 and "\n" not in "".join(parts) else "\n").join(parts)

@@ -62,6 +62,13 @@ def test_a_mistake_is_named_and_try_it_repeats_it(results):
     assert np.allclose(eval(call.code, scope), ast.literal_eval(call.returned), rtol=1e-5)
 
 
+def test_an_unknown_mistake_is_explained_by_its_answers(results):
+    source = SOLUTION.replace("return pd.DataFrame(Z) - self.mean_", "return self.mean_ - pd.DataFrame(Z)")
+    assert "opposite sign" in results("", "Centre", source=source)["Centre"].mistake.explanation
+    error = results("", "house_error", source=SOLUTION.replace("return mean_sq", "return 2 * mean_sq"))["house_error"]
+    assert "twice the right one" in error.mistake.explanation
+
+
 def test_returning_self_counts_only_where_it_is_checked(results):
     found = results("", "Centre", source=SOLUTION.replace("        return self\n", ""))
     assert found["Centre"].status == "passed"
