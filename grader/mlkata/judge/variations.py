@@ -31,7 +31,7 @@ _OF_NUMBERS: dict[str, tuple[Change, str]] = {
 }
 _OF_ARRAYS: dict[str, tuple[Change, str]] = {
     "one": (np.ones_like, "leaving out `{}`: your answer is the right one if it is all ones."),
-    "equal": (lambda x: np.full(x.shape, x.mean()), "treating all the entries of `{}` as equal."),
+    "equal": (lambda x: np.full(len(x), x.mean()), "treating all the entries of `{}` as equal."),
     "transposed": (lambda x: x.T, "reading the rows of `{}` as its columns."),
 }
 # Where more kinds of slip than this give the same answers, there is no telling which one it is.

@@ -18,6 +18,7 @@ _LEAST_CASES = 2
 _LEAST_SYMPTOMS = 3
 # With a second fault about, fewer cases agree, so more must be seen to.
 _LEAST_BESIDE_CORNERS = 4
+_LEAST_WHOLE = 6
 _LEAST_SHARE_OF_REAL = 0.6
 # A mistake that accounts for fewer than one failure in this many is not the main fault.
 MOST_FAILURES_EACH = 6
@@ -76,7 +77,13 @@ def known_mistake(
         is_alike = _same_symptom if _has_varied_symptoms(theirs) else _same_answers
         alike = {case for case in failures.keys() & theirs.keys() if is_alike(failures[case], theirs[case])}
         is_major = MOST_FAILURES_EACH * len(alike) >= len(failures) - len(broken)
-        if is_major and any(_is_main_fault(view, public, alike, failures, theirs) for view in views):
+        # A second fault breaks answers and does not mend them.
+        mended = sum(case in first_calls and case not in failures for case in theirs)
+        if (
+            is_major
+            and 10 * mended <= len(alike)
+            and any(_is_main_fault(view, public, alike, failures, theirs) for view in views)
+        ):
             found.append(Diagnosis(mistake, frozenset(alike)))
     found.sort(key=lambda each: -len(each.cases))
     return found[0] if found and all(len(other.cases) < len(found[0].cases) for other in found[1:]) else None
@@ -87,25 +94,28 @@ def ordinary_views(arguments: Mapping[int, Arguments], corners: Collection[int])
     drawn = arguments.keys() - corners
     real = real_positions(arguments.values())
     floats = {case for case in drawn if not has_integers(arguments[case], real)}
-    sizes = {case: sum(getattr(each, "size", 1) for each in arguments[case]) for case in drawn}
+    sizes = {case: sum(map(_size, arguments[case])) for case in drawn}
     large = set(sorted(drawn, key=lambda case: (sizes[case], case))[len(drawn) // 2 :])
     return [drawn, floats, large, floats & large]
 
 
+def _size(value: Any) -> int:
+    if isinstance(value, dict | list | tuple):
+        return sum(map(_size, value.values() if isinstance(value, dict) else value))
+    return getattr(value, "size", 1)
+
+
 def _is_main_fault(view: set[int], public: set[int], alike: set[int], ours: Failures, theirs: Failures) -> bool:
     alike, either = alike & view, (ours.keys() | theirs.keys()) & view
-    # A second fault breaks answers and does not mend them.
-    mended = either - ours.keys()
-    if len(alike) < _LEAST_BESIDE_CORNERS or 10 * len(mended) > len(alike):
+    if len(alike) < _LEAST_BESIDE_CORNERS:
         return False
     distinct = {show(ours[case][0]) for case in alike}
-    if len(alike) >= _LEAST_SHARE * len(either):
-        return len(distinct) >= _LEAST_SYMPTOMS
+    if sum(bool(re.search(r"\.\d{3}", text)) for text in distinct) < _LEAST_BESIDE_CORNERS:
+        # Whole numbers and trees often agree by chance.
+        is_many = len(alike) >= _LEAST_WHOLE and len(distinct) >= _LEAST_SYMPTOMS
+        return is_many and len(alike) >= _LEAST_SHARE * len(either)
     # Two different slips can coincide on one kind of input, but hardly on the public ones and most others too.
-    is_real = sum(bool(re.search(r"\.\d{3}", text)) for text in distinct) >= _LEAST_BESIDE_CORNERS
-    return is_real and all(
-        len(alike & cases) >= _LEAST_SHARE_OF_REAL * len(cases) for cases in (either, either & public)
-    )
+    return all(len(alike & cases) >= _LEAST_SHARE_OF_REAL * len(cases) for cases in (either, either & public))
 
 
 def real_positions(calls: Iterable[Arguments]) -> set[int]:
