@@ -1,11 +1,13 @@
 """The built-in bank: a quick audit of every topic, and its answers through a real worker."""
 
+from pathlib import Path
+
 import pytest
 
 from mlkata.audit import audit
 from mlkata.bank import Bank, builtin_root
 from mlkata.bank.scaffold import new_topic
-from mlkata.judge import Launcher, Session, judge, record
+from mlkata.judge import InProcess, Launcher, Session, judge, record
 from mlkata.judge.runners import outline_of
 
 BANK = Bank([builtin_root()])
@@ -34,3 +36,11 @@ def test_a_renamed_fork_grades_the_reference_in_a_confined_worker(name, tmp_path
     assert fork.mistakes == BANK.topic(name).mistakes
     with Launcher() as launcher, Session(launcher, outline_of("forked", fork.text("reference"))) as session:
         assert judge(bank, [record(fork, seed=1, mistakes=False)], session).passed
+
+
+@pytest.mark.parametrize("name", BANK.names)
+def test_slips_written_from_the_stub_alone_lose_points(name):
+    topic = BANK.topic(name)
+    slips = outline_of(name, (Path(__file__).parent / "slips" / f"{name}.py").read_text(encoding="utf-8"))
+    result = judge(BANK, [record(topic, seed=1, mistakes=False)], InProcess(slips))
+    assert [each.name for each in result.exercises if each.status not in ("failed", "error")] == []
