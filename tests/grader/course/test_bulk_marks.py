@@ -113,3 +113,10 @@ def test_marks_are_not_mistaken_for_a_roster(course, upload, mlkata):
     (course.root / "marks.csv").write_text("id,why\n007,2\nstranger,1\n")
     assert "--marks" in mlkata("import", "hw", "marks.csv", exits=2)
     assert "stranger" not in course.roster()
+
+
+def test_a_cell_can_be_changed_back(course, upload):
+    for score, comment in ((1, "Vague."), (3, "Clear."), (1, "Vague.")):
+        upload(f"id,why,why.comment\n007,{score},{comment}\n")
+        assert finals(course)[0] == 8 + score
+        assert comment in page(course, "007")

@@ -1,5 +1,6 @@
 """Marks from a table, all or none."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -52,7 +53,7 @@ def import_marks(
             for row, entry in entries.values():
                 entry.marker = entry.marker or marker or this_user()
                 try:
-                    decided += [(mark, fact) for fact in _facts(entry, mark, history, saved, outcome)]
+                    decided += [(mark, fact) for fact in _facts(entry, mark, history, path.name, saved, outcome)]
                 except UserError as error:
                     problems.append(f"row {row + 1}: {error}")
         if problems:
@@ -102,25 +103,34 @@ def _with_zeros(id: str, students: list[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _facts(entry: Entry, mark: Mark, history: History, saved: datetime, outcome: MarksImported) -> list[Fact]:
-    """A table is often imported again as it grows, so what it has said before is no new decision."""
+def _is_old_news(earlier: Sequence[Marked | Commented], repeats: list[bool], table: str, saved: datetime) -> bool:
+    """A table is often imported again as it grows. What it repeats is new only if its own cell was changed back."""
+    return any(repeats) and (repeats[-1] or earlier[-1].table != table or earlier[-1].at > saved)
+
+
+def _facts(
+    entry: Entry, mark: Mark, history: History, table: str, saved: datetime, outcome: MarksImported
+) -> list[Fact]:
     item, facts = entry.item, list[Fact]()
     standing = mark.items.get(item.id)
-    if entry.comment and all((each.item, each.text) != (item.id, entry.comment) for each in history.all(Commented)):
-        facts.append(Commented(item.id, entry.comment, entry.marker))
+    comments = [each for each in history.all(Commented) if each.item == item.id]
+    if entry.comment and not _is_old_news(comments, [each.text == entry.comment for each in comments], table, saved):
+        facts.append(Commented(item.id, entry.comment, entry.marker, table))
         outcome.comments += 1
     if entry.score is None or (
         standing and standing.score == entry.score and entry.criteria in ({}, standing.criteria)
     ):
         return facts
-    earlier = [(each.score, each.marker, each.criteria) for each in history.all(Marked) if each.item == item.id]
+    earlier = [each for each in history.all(Marked) if each.item == item.id]
+    given = entry.score, entry.marker, entry.criteria
+    repeats = [(each.score, each.marker, each.criteria) == given for each in earlier]
     was_exported = entry.is_from_export and any(
         each.items.get(item.id) == entry.score for each in history.all(Reported)
     )
-    if was_exported or (entry.score, entry.marker, entry.criteria) in earlier:
+    if _is_old_news(earlier, repeats, table, saved) if any(repeats) else was_exported:
         outcome.outdated.append(f"{mark.student.id}: {item.name}")
         return facts
-    decision = item_decision(mark, item, entry.score, entry.reason, entry.marker, entry.criteria)
+    decision = replace(item_decision(mark, item, entry.score, entry.reason, entry.marker, entry.criteria), table=table)
     # A table that was saved before this answer came cannot be about it.
     runs = history.all(Graded)
     then = next((each.files for each in runs[::-1] if history.first_seen(each.files) <= saved), decision.files)

@@ -85,6 +85,8 @@ class Marked(Fact, frozen=True):
     marker: str = ""
     # The points given for each criterion of a rubric.
     criteria: dict[str, float] = {}
+    # The name of the table of marks that it came from.
+    table: str = ""
 
 
 class Cleared(Fact, frozen=True):
@@ -98,6 +100,7 @@ class Commented(Fact, frozen=True):
     item: str
     text: str
     marker: str = ""
+    table: str = ""
 
 
 class Extended(Fact, frozen=True):
