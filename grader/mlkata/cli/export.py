@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from mlkata.cli.lms import say, say_list
 from mlkata.course.course import Course
-from mlkata.course.output.export import Export, at_rest, explained, is_settled
+from mlkata.course.output.export import Export, explained, is_settled
 from mlkata.course.output.scores import Zeroed
 from mlkata.course.output.term import term_table
 from mlkata.errors import UserError
@@ -49,7 +49,7 @@ def export(
     if name is None and (into or feedback):
         raise UserError("--into and --feedback are for one assignment. Name it.")
     course = Course.find()
-    with at_rest(course):
+    with course.at_rest():
         if name is None:
             return _export_term(course, output, zero)
         exported, is_complete = Export(course, name, zero), True

@@ -39,9 +39,9 @@ def write_report(course: Course, name: str, output: Path | None = None, *, show:
     path = output.resolve() if output else course.root / "reports" / f"{name}.html"
     if path.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"The report is a web page, so --output needs a name that ends in .html, not '{path.name}'.")
-    with course.locked():
-        # The report links to the feedback pages, so they should show the same marks.
-        refresh(course, name)
+    with course.at_rest():
+        if not course.is_read_only:  # the report links to the feedback pages, so they should show the same marks
+            refresh(course, name)
         results = gather(course.assignment(name))
     # It holds everyone's scores and code.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,9 +3,10 @@
 To make one, see `create`; then `assignment.create`, `grade.run` and `marks.reading`.
 """
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -65,9 +66,20 @@ class Course:
             migrate(self)
         return database
 
+    @property
+    def is_read_only(self) -> bool:
+        lock = self.private / "lock"
+        return not os.access(lock if lock.exists() else self.private, os.W_OK)
+
+    def at_rest(self) -> AbstractContextManager[None]:
+        """No other command changes the course meanwhile. A read-only one cannot be locked, and need not be."""
+        return nullcontext() if self.is_read_only else self.locked()
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the course's one writer, waiting for any other. It may be nested. Importers should hold it too."""
+        if self.is_read_only:
+            raise UserError(f"You cannot write to {self.private}, so this course can only be exported and reported on.")
         try:
             self._lock.acquire(timeout=0.5)
         except Timeout:

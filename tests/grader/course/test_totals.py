@@ -1,14 +1,17 @@
 """The gradebook, the formgrader and both exports show one mark."""
 
 import csv
+import os
+import zipfile
 from datetime import timedelta
 
 import pytest
 
 from mlkata.course.course import Course
+from mlkata.course.grade.run import grade
 from mlkata.course.marks.reading import each_mark
 from mlkata.course.roster import Student
-from tests.grader.course.classroom import ABSOLUTE, PAST, hand_in, mark_by_hand, nbgrader, page
+from tests.grader.course.classroom import ABSOLUTE, PAST, hand_in, mark_by_hand, nbgrader, page, pages
 from tests.grader.course.own_work import formgrader, write_notebook
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
@@ -119,3 +122,18 @@ def test_the_term_is_one_table(course, mlkata, late_class):
     assert zeroed[1:5] == ["absent,,0,0,0,19", "cut,,,0,,19", "late,,6,5,11,19", "new,,0,,,19"]
     (course.submitted / "prompt/=ps/timestamp.txt").write_text("2020-03-02 12:00:00 UTC")
     assert table()[-1] == "prompt,,7,,,19"
+
+
+def test_a_read_only_course_gives_feedback_and_a_report_with_the_latest_marks(course, mlkata, monkeypatch, tmp_path):
+    hand_in(course, "ann", written="Because.")
+    grade(course, "hw", jobs=1)
+    mark_by_hand(course, "ann", "written-why", 3, "Typed last.")
+    before = pages(course)
+    monkeypatch.setattr(os, "access", lambda path, mode, **options: mode != os.W_OK)  # root may write anything
+    mlkata("export", "hw", "--feedback", str(tmp_path / "pages.zip"))
+    with zipfile.ZipFile(tmp_path / "pages.zip") as bundle:
+        assert b"Typed last." in bundle.read("ann/sums-feedback.html")
+    mlkata("report", "hw", "--output", str(tmp_path / "report.html"))
+    assert "<b>11</b>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "cannot write" in mlkata("grade", "hw", exits=2)
+    assert pages(course) == before

@@ -1,27 +1,22 @@
 """What `mlkata export` writes for one assignment, and why it leaves a score blank."""
 
-import os
+import zipfile
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from itertools import product
 from pathlib import Path
 
 from mlkata.course.course import Course
+from mlkata.course.lms.bundle import feedback_prefixes
 from mlkata.course.lms.filling import Filled, fill
 from mlkata.course.lms.table import read_table
 from mlkata.course.marks.reading import each_mark
-from mlkata.course.output.scores import Blank, Zeroed, bundle_feedback, final_score, scores_csv
+from mlkata.course.output.scores import Blank, Zeroed, final_score, scores_csv
 from mlkata.errors import UserError
 
 _HEADINGS = {
     "missing": "Missing, so left blank (--zero missing gives them 0)",
     "unmarked": "Left blank until their written answers are marked (--zero unmarked counts those as 0)",
 }
-
-
-def at_rest(course: Course) -> AbstractContextManager[None]:
-    """No other command changes the course meanwhile. A read-only one cannot be locked, and need not be."""
-    lock = course.private / "lock"
-    return course.locked() if os.access(lock if lock.exists() else course.private, os.W_OK) else nullcontext()
 
 
 class Export:
@@ -51,11 +46,23 @@ class Export:
         return filled, output
 
     def bundle(self, path: Path) -> int:
-        """Zip the feedback of those who have a score. Returns how many had any."""
+        """Zip the pages of those who have a score, named as their LMS named their files. Returns how many had any."""
         from mlkata.course.marks.sync import refresh
+        from mlkata.course.output.feedback import feedback_page
 
-        refresh(self.assignment.course, self.assignment.name)
-        return bundle_feedback(self.assignment, self.scores, path)
+        assignment, course = self.assignment, self.assignment.course
+        if not course.is_read_only:
+            refresh(course, assignment.name)
+        marks = {mark.student.id: mark for mark in self._marks if mark.result or mark.override}
+        prefixes = {id: prefix for id, prefix in feedback_prefixes(assignment, self.scores).items() if id in marks}
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as bundle:
+            for (student, prefix), topic in product(prefixes.items(), assignment.titles):
+                if course.is_read_only:  # its pages may be older than its marks
+                    page = feedback_page(assignment, marks[student], topic).encode(errors="replace")
+                else:
+                    page = (assignment.feedback(student) / f"{topic}.html").read_bytes()
+                bundle.writestr(f"{prefix}{topic}-feedback.html", page)
+        return len(prefixes)
 
 
 def explained(blanks: Sequence[Blank]) -> Iterator[tuple[str, list[str]]]:

@@ -3,13 +3,10 @@
 import csv
 import io
 import re
-import zipfile
-from collections.abc import Collection, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 from mlkata.course.assignment.assignment import Assignment
-from mlkata.course.lms.bundle import feedback_prefixes
 from mlkata.course.lms.filling import number_text
 from mlkata.course.marks.mark import Mark, Status
 from mlkata.course.stock.own import Standing
@@ -67,19 +64,3 @@ def as_text(text: str) -> str:
 
 def as_number(number: float | None) -> str:
     return "" if number is None else number_text(number)
-
-
-def bundle_feedback(assignment: Assignment, scores: Mapping[str, float], path: Path) -> int:
-    """Zip these students' pages, named as their LMS named their files. Returns how many students had any."""
-    count = 0
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as bundle:
-        for student, prefix in feedback_prefixes(assignment, scores).items():
-            pages = [
-                page
-                for topic in assignment.titles
-                if (page := assignment.feedback(student) / f"{topic}.html").is_file()
-            ]
-            for page in pages:
-                bundle.writestr(f"{prefix}{page.stem}-feedback.html", page.read_bytes())
-            count += bool(pages)
-    return count
