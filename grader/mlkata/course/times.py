@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -24,7 +24,9 @@ _CLOCK = (
     r"(?:(?::|(?<=-\d\d)-)(?P<second>\d\d(?:\.\d+)?))?(?: ?(?P<half>[AP]M)\b)? ?(?P<zone>\S*)"
 )
 _TIMES = [re.compile(date + _CLOCK, re.IGNORECASE) for date in _DATES]
-_OFFSET = re.compile(r"(?:UTC|GMT)?([+-]\d\d(?::?[0-5]\d)?)", re.IGNORECASE)
+# As `date` prints it.
+_TIMES.append(re.compile(rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?){_CLOCK} (?P<year>\d{{4}})", re.IGNORECASE))
+_OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?", re.IGNORECASE)
 _AMOUNT = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(d|days?|h|hours?|m|min|minutes?)(?![a-z]) ?")
 _SECONDS = {"d": 86400, "h": 3600, "m": 60}
 
@@ -72,8 +74,8 @@ def _moments(clock: datetime, zone: str, default_zone: str) -> set[datetime]:
 def parse_zone(name: str) -> tzinfo:
     if name.upper() in ("Z", "UTC", "GMT"):
         return UTC
-    if (offset := _OFFSET.fullmatch(name)) and int(offset[1][1:3]) <= 14:
-        return datetime.fromisoformat(f"2000-01-01 00:00{offset[1]}").tzinfo or UTC
+    if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) <= 14:
+        return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
     # CST is three zones, and EST ignores summer time, so only a place will do.
     if name.lower() in _places():
         return ZoneInfo(_places()[name.lower()])

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mlkata.course.course import Course
-from mlkata.course.grade.receipt import write_receipt
+from mlkata.course.grade.receipt import read_receipt, write_receipt
 from mlkata.course.grade.run import grade
 from mlkata.course.marks.decide import date_work
 from mlkata.course.roster import Student
@@ -143,3 +143,29 @@ def test_the_same_files_through_the_exchange_again_are_not_late(course):
         (hand_in(course, "ann", time=time) / "submission_secret.txt").write_text(secret)
         grade(course, "hw")
     assert scores(course) == {"ann": 8}
+
+
+@pytest.mark.parametrize("policy", [{"cutoff": DAY}, {"attempt": "best"}])
+def test_an_attempt_that_does_not_count_sets_no_override_aside(course, mlkata, policy):
+    set_policy(course, PAST, **policy)
+    hand_in(course, "ann", time=PAST)
+    grade(course, "hw", jobs=1)
+    mlkata("override", "hw", "ann", "11", "--reason", "An appeal.")
+    resubmit(course, "ann", ABSOLUTE, PAST + 3 * DAY)
+    grade(course, "hw", jobs=1)
+    assert scores(course) == {"ann": 11}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. März 2020, 14:00",
+        "2020年3月1日 14:00",
+        "Sun Mar  1 13:00:00 UTC 2020",
+        "01.03.2020 14:00",
+        "2020-03-01 21:00 GMT+8",
+    ],
+)
+def test_a_timestamp_is_read_as_any_imported_time(tmp_path, text):
+    (tmp_path / "timestamp.txt").write_text(text, encoding="utf-8")
+    assert read_receipt(tmp_path, "Europe/Berlin").time == PAST + HOUR

@@ -6,7 +6,8 @@ from typing import Literal
 
 import msgspec
 
-from mlkata.course.times import UnclearZone, parse_time
+from mlkata.course.lms.dates import read_time
+from mlkata.course.times import UnclearZone
 from mlkata.errors import UserError
 from mlkata.submission import Unreadable
 
@@ -48,13 +49,17 @@ def read_receipt(folder: Path, zone: str) -> Receipt:
     """`zone` is the course's. A time whose zone is unclear is not known."""
     text = _short_text(folder / TIMESTAMP).strip()
     try:
-        time = parse_time(text, zone, takes_earlier=True) if text else None
+        time = read_time(text, zone) if text else None
     except UnclearZone:
         time = None
     except UserError as error:
         raise Unreadable(f"{TIMESTAMP}: {error}") from error
     flag: Flag = next((flag for flag, name in _FLAGS.items() if (folder / name).exists()), "")
-    return Receipt(time, flag, _short_text(folder / GROUP).strip(), _short_text(folder / SECRET))
+    return Receipt(time, flag, _short_text(folder / GROUP).strip(), secret_in(folder))
+
+
+def secret_in(folder: Path) -> str:
+    return _short_text(folder / SECRET)
 
 
 def timestamp_text(time: datetime) -> str:

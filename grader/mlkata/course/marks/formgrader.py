@@ -46,6 +46,8 @@ def remember_shown(assignment: "Assignment", student: str, files: str, group: st
 
 
 def edits(assignment: "Assignment", student: str, before: Shown) -> Iterator[Fact]:
+    if not assignment.gradebook.has_rows(student):  # `nbgrader db student remove` takes back no mark
+        return
     now = assignment.gradebook.manual(student)
     for item in assignment.items:
         old, new = before.manual.get(item.id, Manual()), now.get(item.id, Manual())

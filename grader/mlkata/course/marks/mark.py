@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import dropwhile
 from typing import Literal
 
 import msgspec
@@ -21,6 +22,10 @@ from mlkata.portable.scoring import partial_credit
 
 # Only "graded" is final. "ungraded" awaits `mlkata grade`; "held", "undated" and "unmarked" await a person.
 Status = Literal["graded", "missing", "held", "ungraded", "undated", "unmarked"]
+_EARLIER_UNDATED = (
+    "The late policy needs the time of an earlier attempt. Write it in timestamp.txt in that attempt's folder "
+    "in superseded/, or give a rule with `mlkata policy NAME --undated`."
+)
 
 
 class Terms(msgspec.Struct, frozen=True):
@@ -135,7 +140,9 @@ def mark_of(terms: Terms, student: Student, history: History, attempts: Sequence
     """`attempts` are those that may count, oldest first. The last is what the student has handed in now."""
     marks = [_of_attempt(terms, student, history, attempt) for attempt in attempts]
     mark = _counting(terms.policy, marks) if marks else Mark(student, "missing", terms.max_score)
-    override, set_aside = _decision(history, TOTAL, attempts[-1].files if attempts else "", terms.items)
+    # A later attempt that does not count changes no answer that does.
+    since = [each.files for each in dropwhile(lambda each: each is not mark.attempt, attempts)] or [""]
+    override, set_aside = _decision(history, TOTAL, since, terms.items)
     if override and override.score is not None:
         return replace(mark, status="graded", so_far=override.score, cause="", override=override)
     if set_aside and mark.status != "ungraded":
@@ -152,7 +159,8 @@ def _counting(policy: Policy, marks: list[Mark]) -> Mark:
         chosen = max(accepted[::-1], key=lambda mark: (_ceiling(mark), mark.status == "graded"))
     if chosen is marks[-1]:
         return chosen
-    cause = f"In an earlier attempt: {chosen.cause}" if chosen.status == "held" else chosen.cause
+    causes = {"held": f"In an earlier attempt, in superseded/: {chosen.cause}", "undated": _EARLIER_UNDATED}
+    cause = causes.get(chosen.status, chosen.cause)
     return replace(chosen, is_earlier_attempt=True, cause=cause)
 
 
@@ -176,7 +184,7 @@ def _of_attempt(terms: Terms, student: Student, history: History, attempt: Attem
     verdicts = {exercise.id: exercise for exercise in result.exercises}
     items, set_aside = {}, []
     for item in terms.items:
-        decision, other = _decision(history, item.id, attempt.files, [item])
+        decision, other = _decision(history, item.id, [attempt.files], [item])
         items[item.id] = _item_mark(item, verdicts.get(item.id), run, decision, history.comment(item.id))
         if other and not item.dropped:
             given = f"manual mark of {other.score:g}" if other.score is not None else "extra credit"
@@ -218,10 +226,12 @@ def _status(terms: Terms, mark: Mark, verdicts: dict[str, ExerciseResult]) -> tu
     return ("unmarked", "Written answers await a marker.") if waiting else ("graded", "")
 
 
-def _decision(history: History, id: str, files: str, items: Sequence[Item]) -> tuple[Marked | None, Marked | None]:
-    """The mark that was given for this answer, or else the latest that was given for another."""
+def _decision(
+    history: History, id: str, files: list[str], items: Sequence[Item]
+) -> tuple[Marked | None, Marked | None]:
+    """The mark for the answer in any of these attempts, or else the latest that was given for another."""
     marks = history.marks(id)
-    fitting = (each for each in marks if same_answers(history, each.files, files, items))
+    fitting = (each for each in marks if any(same_answers(history, each.files, now, items) for now in files))
     if found := next(fitting, None):
         # Adding extra credit in the formgrader repeats the score, which keeps its reason and marker.
         while found.marker == FORMGRADER and (before := next(fitting, None)) and _share(before) == _share(found):
