@@ -12,7 +12,7 @@ from mlkata.course.lms.importing import Request, import_all
 from mlkata.course.lms.outcome import STRAYS, UNMATCHED, Outcome
 from mlkata.course.lms.table import read_table
 from mlkata.course.marks.sheet import Sheet
-from mlkata.errors import UserError, unknown
+from mlkata.errors import UserError
 from mlkata.portable.values import printable
 from mlkata.render.terminal import console
 
@@ -104,7 +104,7 @@ def _sorted_out(course: Course, arguments: Sequence[str]) -> tuple[str, list[Pat
     for path in paths:
         if not path.exists():
             if not name and not path.suffix and len(paths) > 1:
-                raise unknown("assignment", str(path), names)
+                course.assignment(str(path))  # raises, and says what is wrong with the name
             raise UserError(f"There is no file or folder called {path}.")
     downloads = [path for path in paths if path.is_dir() or path.suffix.lower() == ".zip"]
     if name and not paths:

@@ -19,7 +19,11 @@ class Student(NamedTuple):
         return " ".join(part for part in (self.first_name, self.last_name) if part)
 
 
-def require_usable_id(student: str) -> None:
+def is_usable_id(student: str) -> bool:
     is_one_name = student not in ("", ".", "..") and not {"/", "\\"} & set(student)
-    if not (is_one_name and student.isprintable() and len(student.encode()) <= 128):
+    return is_one_name and student.isprintable() and len(student.encode()) <= 128
+
+
+def require_usable_id(student: str) -> None:
+    if not is_usable_id(student):
         raise UserError(f"{student!r} cannot be a student's id, because it cannot be the name of a folder.")

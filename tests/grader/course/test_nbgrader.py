@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 
+from mlkata.course.grade.receipt import timestamp_text
 from mlkata.course.grade.run import grade
 from mlkata.course.marks.decide import extend, override
 from mlkata.course.roster import Student
@@ -165,3 +166,34 @@ def test_feedback_for_imported_work_is_released_with_either_template(course):
     assert "Negative numbers count against" in stock_page
     assert HIDDEN_INPUT not in stock_page
     assert "<script>alert" not in stock_page
+
+
+def test_collect_keeps_every_attempt_and_what_a_resubmission_leaves_out(course):
+    def submit(days, answers, *names):
+        stamp = timestamp_text(PAST + timedelta(days=days))
+        (folder := course.root / "exchange/ml/inbound" / f"ann+hw+{stamp}+x").mkdir(parents=True)
+        for name in names:
+            (folder / name).write_text(json.dumps(notebooks(course, answers)[name]))
+        (folder / "timestamp.txt").write_text(stamp)
+        (folder / "submission_secret.txt").write_text(f"secret{days}")
+
+    submit(-2, RIGHT, "sums.ipynb")
+    submit(-1, RIGHT, "signs.ipynb")
+    assert "claims to be submitted by ann" in nbgrader(course.root, "collect", "hw")
+    submit(3, ABSOLUTE, "sums.ipynb")
+    for options, score in (((), 8), (("--update",), 7), (("--update",), 7)):
+        nbgrader(course.root, "collect", "hw", *options)
+        grade(course, "hw", jobs=1)
+        assert scores(course) == {"ann": score}
+    assert (course.feedback / "ann/hw/submission_secret.txt").read_text() == "secret3"
+    set_policy(course, PAST, cutoff=timedelta(days=1))
+    assert scores(course) == {"ann": 8}
+
+
+def test_deleting_a_students_rows_takes_back_no_mark(course):
+    hand_in(course, "ann", written="Because.")
+    grade(course, "hw", jobs=1)
+    override(course, "hw", "ann", 3, "Good.", "why")
+    nbgrader(course.root, "db", "student", "remove", "ann", "--force")
+    grade(course, "hw", jobs=1)
+    assert exported(course) == {"ann": "11.0"}

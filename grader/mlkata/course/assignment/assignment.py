@@ -14,6 +14,7 @@ from mlkata.course.assignment.policy import Disclosure, visible
 from mlkata.course.assignment.snapshot import Snapshot
 from mlkata.course.grade.basis import Basis, Rules, engine_version, runtime_of, software
 from mlkata.course.grade.intake import Questions
+from mlkata.course.lms.ledger import Ledger
 from mlkata.course.marks import formgrader
 from mlkata.course.marks.facts import Cleared, Commented, Extended, Fact, Marked
 from mlkata.course.marks.history import History
@@ -125,6 +126,11 @@ class Assignment:
         students = sorted({*granted, *self.edits} - self.course.removed)
         histories = {each: History([*granted.get(each, []), *self.edits.get(each, [])]) for each in students}
         return {student: by for student, history in histories.items() if (by := history.extension(self.due))}
+
+    @cached_property
+    def imported(self) -> set[str]:
+        """The students whose attempts an import keeps on the disk."""
+        return set(Ledger.read(self.course).book(self.name).attempts)
 
     @cached_property
     def last_deadline(self) -> datetime | None:

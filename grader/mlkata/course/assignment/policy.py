@@ -42,6 +42,10 @@ class Policy(msgspec.Struct, frozen=True):
     def needs_earlier_attempts(self) -> bool:
         return self.attempt == "best" or self.cutoff is not None
 
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.late_percent) or self.cutoff is not None
+
     def lateness(self, by: timedelta) -> Lateness | None:
         """`by` is the time after the student's own deadline."""
         if by <= self.grace:

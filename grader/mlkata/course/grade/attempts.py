@@ -37,7 +37,9 @@ def attempts_of(assignment: "Assignment", student: str) -> Attempts:
     attempts = [attempt for attempt, _ in found]
     history = assignment.history(student, attempts[-1].receipt.group)
     if assignment.policy.needs_earlier_attempts:
-        earlier_attempts = [*_gone(history, attempts), *attempts[:-1]]
+        # An import loses no attempt, so without a time of its own, what has gone was repaired or completed.
+        gone = [each for each in _gone(history, attempts) if each.receipt.time or student not in assignment.imported]
+        earlier_attempts = [*gone, *attempts[:-1]]
         if all(each.receipt.time for each in earlier_attempts):
             earlier_attempts.sort(key=lambda each: each.receipt.time or each.at)
         attempts = [*earlier_attempts, attempts[-1]]
@@ -76,7 +78,7 @@ def _since_withdrawal(history: History) -> list[Attempt]:
 
 
 def _gone(history: History, present: list[Attempt]) -> list[Attempt]:
-    """`nbgrader collect` writes over a folder. Other files with the same time are a repair, and no new attempt."""
+    """A folder can be written over. Other files with the same time are a repair, and no new attempt."""
     kept = list(present)
     for each in _since_withdrawal(history)[::-1]:
         is_repaired = each.receipt.time and any(each.receipt.time == other.receipt.time for other in kept)

@@ -11,8 +11,8 @@ from pathlib import Path
 from mlkata.course.assignment.assignment import Assignment
 from mlkata.course.assignment.snapshot import files_hash
 from mlkata.course.grade.intake import NOT_IMPORTED, read_files
-from mlkata.course.grade.receipt import TIMESTAMP, Flag, Receipt, read_receipt, write_receipt
-from mlkata.course.lms.carrying import carried_files
+from mlkata.course.grade.receipt import SECRET, TIMESTAMP, Flag, Receipt, read_receipt, write_receipt
+from mlkata.course.lms.carrying import carried_files, is_same_work
 from mlkata.course.lms.entries import write_files
 from mlkata.course.lms.ledger import CURRENT, Book, Imported
 from mlkata.course.lms.outcome import Change
@@ -49,7 +49,7 @@ class Kept:
         stamp = self.folder / TIMESTAMP
         if self.record.lms == "folder" and not self.record.senders and stamp.is_file():
             their_hash = files_hash(files | {TIMESTAMP: stamp.read_bytes()})
-        return self.record.files_hash == their_hash
+        return their_hash in (self.record.files_hash, *self.record.resent)
 
 
 class Attempts:
@@ -66,6 +66,7 @@ class Attempts:
         for kept in self._kept:
             kept.record.time = kept.record.time or kept.receipt.time
         self._withdrawn: list[Kept] = []
+        self._merged: list[Kept] = []
         # Work that the instructor has deleted from submitted/ stays away until it is imported again.
         self._is_in_use = places[CURRENT].is_dir()
 
@@ -77,7 +78,18 @@ class Attempts:
     def has_withdrawn(self) -> bool:
         return bool(self._withdrawn)
 
-    def add(self, files: Files, new: Imported, flag: Flag) -> Change:
+    def has_others_at(self, new: Imported) -> bool:
+        """Whether Moodle gave this time for other files. A worksheet's time is of one attempt only."""
+        records = (kept.record for kept in self._kept if new.lms == kept.record.lms == "moodle" and kept.record.senders)
+        then = [each for each in records if new.attempt and new.attempt in (each.attempt, each.last_attempt)]
+        return bool(then) and all(new.files_hash not in (each.files_hash, *each.resent) for each in then)
+
+    def is_of_earlier(self, time: datetime) -> bool:
+        """Whether this is the time of an attempt that has been replaced since."""
+        *earlier, current = (kept.record.time for kept in self._kept)
+        return time in earlier and time != current
+
+    def add(self, files: Files, new: Imported, flag: Flag, secret: str = "") -> Change:
         self._is_in_use = True
         same = [kept for kept in self._kept if kept.came_as(files, new.files_hash)]
         if kept := next(
@@ -86,7 +98,7 @@ class Attempts:
             # The LMS may have changed its mind about lateness, and the instructor about the zone.
             self._note(kept, new, new.time or kept.receipt.time, flag)
             return self._standing(kept)
-        same = same or [kept for kept in self._kept if kept.files == files]
+        same = same or [kept for kept in self._kept if is_same_work(kept.files, files)]
         place = next((at for at, kept in enumerate(self._kept) if _order(new, kept.record) < 0), len(self._kept))
         neighbours = self._kept[max(place - 1, 0) : place + 1]
         if kept := next((kept for kept in neighbours if kept in same), None):
@@ -97,22 +109,30 @@ class Attempts:
             if _order(new, last) <= 0 or _zip_order(new, last) < 0:
                 return "outdated"
         carried = self._carried(place, files)
-        if carried and files | carried == self._kept[place - 1].files:
+        if carried and is_same_work(files | carried, self._kept[place - 1].files):
             return self._sent_again(self._kept[place - 1], new, flag)
         kept = Kept(self._stage.new_path(), new, self._zone)
         kept.folder.mkdir()
         write_files(kept.folder, files)
         new.carried = write_files(kept.folder, carried)
         write_receipt(kept.folder, new.time, flag=flag, group=new.group)
+        if secret:
+            (kept.folder / SECRET).write_text(secret, encoding="utf-8")
         self._kept.insert(place, kept)
         self._complete_from(place + 1)
+        # A later attempt that came in first may now turn out to have added nothing.
+        while (later := self._kept[place + 1 : place + 2]) and is_same_work(later[0].files, kept.files):
+            self._merged.append(self._kept.pop(place + 1))
+            self._sent_again(kept, later[0].record, later[0].receipt.flag)
         return "outdated" if kept is not self._kept[-1] else "replaced" if place else "new"
 
     def date(self, time: datetime) -> bool:
         """Give the current attempt this time. False if its folder stays as it is, so that a fact has to say so."""
         kept = self._kept[-1]
         kept.record.time = time
-        if kept.folder == self._assignment.submitted(self._student):
+        # In the folder, a time outlasts a repair. As a fact, it outlasts what the LMS says at the next import.
+        is_first_word = kept.record.lms and not kept.receipt.time and kept.receipt.flag != "on time"
+        if kept.folder == self._assignment.submitted(self._student) and not is_first_word:
             return False
         write_receipt(self._editable(kept), time, flag=kept.receipt.flag, group=kept.receipt.group)
         return True
@@ -143,6 +163,8 @@ class Attempts:
         self._book.attempts[student] = {at: kept.record for at, kept in zip(places, self._kept)}
         aside = assignment.course.private / WITHDRAWN / assignment.name / student
         free = (path for number in count(1) if not (path := aside / str(number)).exists())
+        for origin in filter(None, (kept.origin for kept in self._merged)):
+            self._stage.move(origin, None)
         for kept, target in [*zip(self._kept, places.values()), *zip(self._withdrawn, free)]:
             if kept.origin and kept.origin != kept.folder:
                 self._stage.move(kept.origin, None)
@@ -161,6 +183,7 @@ class Attempts:
         if flag != "on time" and (record.time or receipt.flag):
             flag = receipt.flag
         is_earlier = new.time and new.time == min(times)
+        record.resent = sorted({*record.resent, *new.resent, record.files_hash, new.files_hash} - {""})
         self._note(kept, new, new.time if is_earlier else receipt.time, flag)
         record.time, record.last_time = min(times, default=None), max(times, default=None)
         record.attempt, record.last_attempt = min(numbers, default=0), max(numbers, default=0)

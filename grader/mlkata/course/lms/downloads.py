@@ -12,7 +12,7 @@ from mlkata.course.lms.entries import Entries, Entry
 from mlkata.course.lms.people import Directory, Person
 from mlkata.course.lms.worksheet import NOBODY
 from mlkata.errors import UserError
-from mlkata.submission.files import is_code, is_zip, stem
+from mlkata.submission.files import is_clutter, is_code, is_zip, stem
 
 Lms = Literal["blackboard", "moodle", "brightspace", "canvas", "folder"]
 
@@ -104,6 +104,8 @@ def read_download(entries: Entries, directory: Directory, titles: Titles, lms: L
             continue
         parsed = _in_folder(path, directory, titles, handles) if lms == "folder" else _parsed(lms, path, directory)
         sender, attempt, name = parsed or (Sender(path, Person({"handle": path}), is_stray=True), Attempt(), path)
+        if is_clutter(name):  # the LMS's prefix has hidden it so far
+            continue
         sender.key = f"{lms}:{sender.key}"
         attempts = senders.setdefault(sender.key, sender).attempts
         if not (kept := next((each for each in attempts if each.when == attempt.when), None)):

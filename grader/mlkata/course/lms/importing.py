@@ -1,12 +1,20 @@
 """One `mlkata import`: rosters, times and downloads are read and staged, and then all reach the course or none does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
+from mlkata.course.assignment.snapshot import files_hash
 from mlkata.course.course import Course
+from mlkata.course.grade.intake import NOT_IMPORTED
+from mlkata.course.grade.receipt import secret_in
+from mlkata.course.lms.attempts import Attempts
 from mlkata.course.lms.downloads import Lms
-from mlkata.course.lms.outcome import Outcome
+from mlkata.course.lms.entries import contents, opened
+from mlkata.course.lms.ledger import Imported, Ledger
+from mlkata.course.lms.outcome import Change, Outcome
 from mlkata.course.lms.placing import Placer
 from mlkata.course.lms.roster import Roll
 from mlkata.course.lms.staging import Stage, finish_moves
@@ -14,6 +22,7 @@ from mlkata.course.lms.table import Table
 from mlkata.course.lms.timing import is_time_list
 from mlkata.course.marks.sync import refresh
 from mlkata.errors import UserError
+from mlkata.submission import Unreadable
 
 
 @dataclass(frozen=True)
@@ -30,16 +39,43 @@ class Request:
 
 
 def import_all(course: Course, request: Request) -> Outcome:
+    with _staged(course, request.assignment) as stage:
+        return _commit(course, request, stage)
+
+
+def import_exchange(course: Course, name: str, sent: Mapping[str, list[tuple[datetime, Path]]]) -> dict[str, Change]:
+    """Each student's folders in nbgrader's exchange, with their times. Returns what the last of each changed."""
+    changes = {}
+    with _staged(course, name) as stage:
+        assignment, ledger = course.assignment(name), Ledger.read(course)
+        for student, folders in sent.items():
+            attempts = Attempts(assignment, student, ledger.book(name), stage)
+            for time, folder in folders:
+                try:
+                    with opened(folder) as entries:
+                        files = contents(dict(entries))
+                except Unreadable as error:
+                    files = {NOT_IMPORTED: str(error).encode()}
+                new = Imported("exchange", files_hash(files), time=time)
+                changes[student] = attempts.add(files, new, "", secret_in(folder))
+            attempts.stage()
+        with course.database.transaction():
+            ledger.write(course)
+            stage.commit()
+    return changes
+
+
+@contextmanager
+def _staged(course: Course, assignment: str) -> Iterator[Stage]:
     with course.locked():
         stage = Stage(course)
         try:
-            outcome = _commit(course, request, stage)
+            yield stage
         finally:
             stage.clear()
         finish_moves(course)
-        if request.assignment:
-            refresh(course, request.assignment)
-    return outcome
+        if assignment:
+            refresh(course, assignment)
 
 
 def _commit(course: Course, request: Request, stage: Stage) -> Outcome:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from mlkata.course.course import Course
 from mlkata.course.lms.people import Directory, Identifiers, Person
 from mlkata.course.roster import Student
 from mlkata.errors import UserError
+
+if TYPE_CHECKING:
+    from mlkata.course.course import Course
 
 FORMAT = 2
 CURRENT = "current"
@@ -34,6 +37,8 @@ class Imported(msgspec.Struct, omit_defaults=True):
     group: str = ""
     # The files that were taken over from the attempt before.
     carried: list[str] = []
+    # The `files_hash` of each later sending that added nothing.
+    resent: list[str] = []
 
 
 class Book(msgspec.Struct, omit_defaults=True):
@@ -63,7 +68,7 @@ class Ledger(msgspec.Struct, omit_defaults=True):
     imported: dict[str, dict[str, Imported]] = {}
 
     @classmethod
-    def read(cls, course: Course) -> "Ledger":
+    def read(cls, course: "Course") -> "Ledger":
         try:
             ledger = msgspec.json.decode(course.database.memo(_MEMO) or b"{}", type=cls)
         except msgspec.DecodeError as error:
@@ -75,7 +80,7 @@ class Ledger(msgspec.Struct, omit_defaults=True):
         ledger.format, ledger.imported = FORMAT, {}
         return ledger
 
-    def write(self, course: Course) -> None:
+    def write(self, course: "Course") -> None:
         course.database.set_memo(_MEMO, msgspec.json.encode(self, order="deterministic"))
 
     def book(self, assignment: str) -> Book:

@@ -26,6 +26,7 @@ from mlkata.errors import UserError
 from mlkata.submission import Unreadable
 
 _UNDATED = "No time is known. Import Moodle's grading worksheet, or a list of ids and times"
+_OLD_WORKSHEET = "The worksheet gave this time for other files, so it is not used. Import a new worksheet by itself"
 
 
 class Sending(NamedTuple):
@@ -58,6 +59,7 @@ class Placer:
                 self._outcome.downloads.append((name, download.lms, changes))
         for table in filter(is_time_list, tables):  # after the downloads, which may have enrolled their students
             self._timing.read_list(table)
+        self._share_times()
         for student in self._timing.last_modified | self._timing.listed:
             self._timing.date(student, self._of(student))
         if paths:
@@ -96,6 +98,19 @@ class Placer:
                 self._timing.read_worksheet_row(table, row, students[row], is_outdated=is_outdated)
             elif not folders and table.value(row, "time").strip("-"):
                 self._outcome.problems[f"In {table.name} but not in this course"].append(person.label)
+
+    def _share_times(self) -> None:
+        """A list may name only the member who handed in a group's work."""
+        listed = self._timing.listed
+        earlier = [
+            student for student, records in self._book.attempts.items() if any(each.group for each in records.values())
+        ]
+        members = [*earlier, *self._attempts] if listed else []
+        works = {student: current for student in members if (current := self._of(student).current)}
+        times = {(each.group, each.files_hash): listed[student] for student, each in works.items() if student in listed}
+        for student, each in works.items():
+            if (time := times.get((each.group, each.files_hash))) and each.group and not each.time:
+                listed.setdefault(student, time)
 
     def _withdraw(self, download: Download, claims: Sequence[Claim]) -> None:
         """Take each sender's work from those who have it and are no longer meant."""
@@ -144,16 +159,19 @@ class Placer:
             senders=sending.senders,
             group=sending.group,
         )
+        if self._of(student).has_others_at(new):
+            new.attempt, new.time = 0, None
+            if self._assignment.policy.is_timed:
+                self._outcome.problems[_OLD_WORKSHEET].append(student)
         return self._of(student).add(files, new, attempt.flag)
 
     def _list_gaps(self) -> None:
         assignment = self._assignment
-        is_timed = assignment.policy.late_percent or assignment.policy.cutoff is not None
         for student in self._roll.enrolled:
             current = self._attempts[student].current if student in self._attempts else None
             if not current and (student in self._attempts or not assignment.submitted(student).is_dir()):
                 self._outcome.notes["Missing"].append(student)
-            elif current and not current.time and current.lms != "canvas" and is_timed:
+            elif current and not current.time and current.lms != "canvas" and assignment.policy.is_timed:
                 self._outcome.notes[_UNDATED].append(student)
 
 

@@ -125,7 +125,9 @@ class Timing:
                 return
             current.attempt = current.attempt or (number if current.lms == "moodle" else 0)
             time = self.read(text, student)
-        if time:
+        if time and student in self.listed and attempts.is_of_earlier(time):
+            self._outcome.problems["Not given their times, which are those of earlier attempts"].append(student)
+        elif time:
             self._outcome.notes["Given their times"].append(student)
             if not attempts.date(time):
                 self._dated[student] = time

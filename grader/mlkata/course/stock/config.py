@@ -22,7 +22,7 @@ HOOKS = {
     "Autograde.exporter_class": "mlkata.course.stock.converters.Grading",
     "GenerateFeedback.exporter_class": "mlkata.course.stock.converters.Feedback",
     "ExportApp.plugin_class": "mlkata.course.stock.export.Export",
-    "ExchangeFactory.collect": "mlkata.course.stock.links.Collect",
+    "ExchangeFactory.collect": "mlkata.course.stock.collect.Collect",
 }
 _HOOKS_HEADING = """
 # These send mlkata's assignments through mlkata, and confine the notebooks of any other. Keep them last.

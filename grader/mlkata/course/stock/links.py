@@ -2,9 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
-
-from nbgrader.exchange.default import ExchangeCollect
 
 
 def why_unsafe(folder: Path) -> str:
@@ -20,16 +17,3 @@ def why_unsafe(folder: Path) -> str:
             if not target.is_file() and not target.is_dir():
                 return f"{path} is not an ordinary file. Remove it."
     return ""
-
-
-class Collect(ExchangeCollect):  # type: ignore[misc]
-    """For `nbgrader collect`."""
-
-    src_records: list[dict[str, Any]]
-
-    def copy_files(self) -> None:
-        faults = [why_unsafe(Path(self.inbound_path, each["filename"])) for each in self.src_records]
-        self.src_records = [each for each, fault in zip(self.src_records, faults) if not fault]
-        super().copy_files()
-        if any(faults):
-            self.fail("\n".join(f"Not collected: {fault}" for fault in faults if fault))
