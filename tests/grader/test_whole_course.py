@@ -32,10 +32,9 @@ def entropy(labels):
     return -np.sum(p * np.log2(p))
 """
 PENALTY_DOUBLED = "def ridge_gradient(Phi, y, theta, lam):\n    return Phi.T @ (Phi @ theta - y) + 2 * lam * theta"
-OFF_BY_SEVEN = (
-    "def ridge(Phi, y, lam):\n    return 7 + np.linalg.solve(Phi.T @ Phi + lam * np.eye(len(Phi.T)), Phi.T @ y)"
-)
-# Right on everything that the bank tries, until NEW_CHECK is added.
+# No known mistake and no experiment accounts for this.
+OFF_BY_A_WAVE = """def ridge(Phi, y, lam):
+    return 7 + np.cos(lam) + np.linalg.solve(Phi.T @ Phi + lam * np.eye(len(Phi.T)), Phi.T @ y)"""
 FIRST_ROWS_ONLY = """\
 def ridge_objective(Phi, y, theta, lam):
     return (np.sum((Phi[:500] @ theta - y[:500]) ** 2) + lam * np.sum(theta**2)) / 2"""
@@ -181,7 +180,7 @@ def make_class(folder, handout):
         take("penalty doubled").answer("ridge_gradient", PENALTY_DOUBLED, 1 / len(RIDGE.checks["ridge_gradient"]))
     for _ in range(3):
         # Later exercises call it, and one mistake costs once.
-        take("off by seven").answer("ridge", OFF_BY_SEVEN, 0)
+        take("off by a wave").answer("ridge", OFF_BY_A_WAVE, 0)
     for _ in range(3):
         take("first rows only").answer("ridge_objective", FIRST_ROWS_ONLY, 1)
     take("late").is_late = True
@@ -280,7 +279,7 @@ def test_sixty_students_from_download_to_upload(tmp_path):
     report = (root / "reports/hw1.html").read_text(encoding="utf-8")
     clusters = report.partition('id="clusters"')[2].partition("</section>")[0]
     groups = [re.findall(r'">(\d{3})\b', members) for members in re.findall(r'"members">(.*?)</p>', clusters, re.S)]
-    for story in ("off by seven", "first rows only"):
+    for story in ("off by a wave", "first rows only"):
         assert [person.id for person in by_story[story]] in groups
     listed = re.findall(r'"who">(\d+).*\n.*>held<', report)
     assert listed == [person.id for person in held]
