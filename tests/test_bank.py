@@ -44,3 +44,11 @@ def test_slips_written_from_the_stub_alone_lose_points(name):
     slips = outline_of(name, (Path(__file__).parent / "slips" / f"{name}.py").read_text(encoding="utf-8"))
     result = judge(BANK, [record(topic, seed=1, mistakes=False)], InProcess(slips))
     assert [each.name for each in result.exercises if each.status not in ("failed", "error")] == []
+
+
+def test_zeros_do_not_take_the_name_of_a_mistake_that_often_gives_them():
+    zeros = outline_of("sparsity", "def lasso(Phi, y, lam):\n    return [0.0] * Phi.shape[1]")
+    cases = record(BANK.topic("sparsity"), seed=2).only(["lasso"])
+    (result,) = judge(BANK, [cases], InProcess(zeros)).exercises
+    assert result.status == "failed"
+    assert result.mistake is None or result.mistake.id.startswith("general:")

@@ -109,7 +109,8 @@ def _is_main_fault(view: set[int], public: set[int], alike: set[int], ours: Fail
     alike, either = alike & view, (ours.keys() | theirs.keys()) & view
     if len(alike) < _LEAST_BESIDE_CORNERS:
         return False
-    distinct = {show(ours[case][0]) for case in alike}
+    # Zeros of several shapes are still one answer, which many slips give.
+    distinct = {text for case in alike if re.search("[1-9]", text := show(ours[case][0]))}
     if sum(bool(re.search(r"\.\d{3}", text)) for text in distinct) < _LEAST_BESIDE_CORNERS:
         # Whole numbers and trees often agree by chance.
         is_many = len(alike) >= _LEAST_WHOLE and len(distinct) >= _LEAST_SYMPTOMS
