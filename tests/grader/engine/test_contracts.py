@@ -175,3 +175,32 @@ def test_the_one_file_example_passes_the_audit_as_it_stands(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert not exit.value.code, printed
     assert "optional: there is no reference" in printed
+
+
+OWN_PIN = '''
+import numpy as np
+from mlkata.authoring import expect_close, pin, problems
+
+@problems
+def values(dice):
+    return (dice.numbers((dice.size(3, 9),)),)
+
+@pin("centred", values())
+def either_sign(student, reference, y):
+    """The deviations have the right sizes."""
+    expect_close(np.abs(student.centred(y)), np.abs(reference.centred(y)))
+'''
+
+
+def test_an_authors_own_pin_judges_the_edges_too(tmp_path, launcher):
+    (tmp_path / "tests/hidden").mkdir(parents=True)
+    (tmp_path / "tests/hidden/stats.py").write_text(OWN_PIN)
+    bank = bank_of(tmp_path, STATISTICS)
+    cases = record(bank.topic("stats"), seed=1).only(["centred"])
+
+    def failed(body):
+        with Session(launcher, outline_of("stats", f"def centred(y):\n    return {body}")) as session:
+            return [check.name for check in judge(bank, [cases], session).exercises[0].checks if check.failure]
+
+    assert failed("y.mean() - y") == []
+    assert "centred_large_values" in failed("(y.mean() - y).clip(-1000, 1000)")
